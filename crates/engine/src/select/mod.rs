@@ -1,0 +1,320 @@
+//! One interface over every kind of selector.
+
+mod css;
+mod json;
+mod xpath;
+
+use std::borrow::Cow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+use trowel_model::{SelectorType, limits};
+use typed_arena::Arena;
+
+use crate::PageError;
+use crate::budget::{Budget, Overrun};
+use crate::document::{Document, NodeId, ROOT};
+use crate::parse::parse_html;
+use crate::regexp::Regexp;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}, at character {position}")]
+pub struct SyntaxError {
+    message: String,
+    /// From 1.
+    position: usize,
+}
+
+impl SyntaxError {
+    pub fn new(source: &str, byte: usize, message: impl Into<String>) -> Self {
+        Self {
+            message: message.into(),
+            position: source[..source.floor_char_boundary(byte)].chars().count() + 1,
+        }
+    }
+
+    pub fn check_length(source: &str) -> Result<(), Self> {
+        match source.char_indices().nth(limits::SELECTOR_CHARS) {
+            Some((at, _)) => {
+                Err(Self::new(source, at, format!("it is longer than {} characters", limits::SELECTOR_CHARS)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn too_deep(source: &str, byte: usize) -> Self {
+        Self::new(source, byte, format!("brackets are nested more than {} deep", limits::SELECTOR_DEPTH))
+    }
+
+    /// Keeps the libraries' recursive parsers off the end of the stack.
+    fn check_nesting(source: &str, has_escapes: bool) -> Result<(), Self> {
+        let (mut depth, mut quote) = (0_usize, None);
+        let mut chars = source.char_indices();
+        while let Some((at, c)) = chars.next() {
+            match (quote, c) {
+                (Some(_), '\\') if has_escapes => drop(chars.next()),
+                (Some(open), c) if c == open => quote = None,
+                (None, '"' | '\'') => quote = Some(c),
+                (None, '(' | '[') if depth == limits::SELECTOR_DEPTH => {
+                    return Err(Self::too_deep(source, at));
+                }
+                (None, '(' | '[') => depth += 1,
+                (None, ')' | ']') => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SearchError {
+    #[error(transparent)]
+    Overrun(#[from] Overrun),
+    #[error("the text to search is not JSON: {0}")]
+    NotJson(String),
+    #[error("the text cannot be read as HTML: {0}")]
+    NotHtml(#[from] PageError),
+}
+
+/// A match, or a scope to search in.
+#[derive(Clone, Copy, Debug)]
+pub enum Item<'a> {
+    Node(&'a Document, NodeId),
+    /// An element's attribute, by position.
+    Attribute(&'a Document, NodeId, u32),
+    Text(&'a str),
+    Json(&'a Value),
+}
+
+impl<'a> Item<'a> {
+    /// Its text as it stands. JSON's null has none.
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        match self {
+            Self::Node(document, node) => Some(document.text(node).into()),
+            Self::Attribute(document, node, index) => {
+                Some(document.attributes(node).nth(index as usize)?.1.into())
+            }
+            Self::Text(text) => Some(text.into()),
+            Self::Json(Value::String(text)) => Some(text.into()),
+            Self::Json(Value::Null) => None,
+            Self::Json(other) => Some(other.to_string().into()),
+        }
+    }
+
+    /// Its inner HTML, or its text if it has no children to write.
+    pub fn html(self) -> Option<Cow<'a, str>> {
+        match self {
+            Self::Node(document, node) if node == ROOT || document.is_element(node) => {
+                Some(document.inner_html(node).into())
+            }
+            other => other.text(),
+        }
+    }
+
+    pub fn element(self) -> Option<(&'a Document, NodeId)> {
+        match self {
+            Self::Node(document, node) if document.is_element(node) => Some((document, node)),
+            _ => None,
+        }
+    }
+}
+
+pub enum Selector {
+    /// An empty selector.
+    Scope,
+    Css(css::Selector),
+    Xpath(xpath::Expression),
+    Regexp(Regexp),
+    JsonPath(serde_json_path::JsonPath),
+    JsonLd(String),
+}
+
+impl Selector {
+    pub fn parse(kind: SelectorType, source: &str) -> Result<Self, SyntaxError> {
+        SyntaxError::check_length(source)?;
+        Ok(match kind {
+            SelectorType::Regexp if !source.is_empty() => Self::Regexp(Regexp::parse(source)?),
+            _ if source.trim().is_empty() => Self::Scope,
+            SelectorType::Css | SelectorType::Regexp => Self::Css(css::Selector::parse(source)?),
+            SelectorType::Xpath => Self::Xpath(xpath::Expression::parse(source)?),
+            SelectorType::JsonPath => Self::JsonPath(json::parse_path(source)?),
+            SelectorType::JsonLd => Self::JsonLd(json::parse_type(source)?),
+        })
+    }
+}
+
+/// Holds what searches make on the way, until the page is done.
+#[derive(Default)]
+pub struct Scratch {
+    texts: Arena<String>,
+    documents: Arena<Document>,
+    values: Arena<Value>,
+}
+
+/// An address, as the key for something that stays in place for as long as a [`Search`].
+fn address<T: ?Sized>(of: &T) -> usize {
+    std::ptr::from_ref(of).cast::<u8>().addr()
+}
+
+/// Runs selectors over one page, and remembers what would be slow to work out for each list item again.
+pub struct Search<'a> {
+    scratch: &'a Scratch,
+    /// The steps left to the action that is searching.
+    pub steps: Budget,
+    pub bytes: Budget,
+    css: css::Memory,
+    xpath: xpath::Memory,
+    parsed_html: FxHashMap<(usize, usize), &'a Document>,
+    parsed_json: FxHashMap<(usize, usize), &'a Value>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(scratch: &'a Scratch, steps: Budget) -> Self {
+        let (css, xpath, parsed_html, parsed_json) = Default::default();
+        Self { scratch, steps, bytes: Budget::bytes(), css, xpath, parsed_html, parsed_json }
+    }
+
+    pub fn keep_json(&self, value: Value) -> &'a Value {
+        self.scratch.values.alloc(value)
+    }
+
+    fn keep_text(&mut self, text: Cow<'a, str>) -> Result<&'a str, Overrun> {
+        match text {
+            Cow::Borrowed(text) => Ok(text),
+            Cow::Owned(text) => {
+                self.bytes.spend(text.len()).map(|()| self.scratch.texts.alloc(text).as_str())
+            }
+        }
+    }
+
+    /// Finds matches in order. It may stop once it has `wanted` of them.
+    pub fn find(
+        &mut self,
+        selector: &'a Selector,
+        scope: &[Item<'a>],
+        wanted: usize,
+    ) -> Result<Vec<Item<'a>>, SearchError> {
+        let mut found = Vec::new();
+        match selector {
+            Selector::Scope => found.extend_from_slice(scope),
+            Selector::Css(selector) => self.find_css(selector, scope, wanted, &mut found)?,
+            Selector::Xpath(expression) => self.find_xpath(expression, scope, wanted, &mut found)?,
+            Selector::Regexp(regexp) => {
+                for text in scope.iter().filter_map(|item| item.html()) {
+                    self.steps.scan(&text)?;
+                    for value in regexp.values(&text).filter_map(Result::transpose).take(wanted) {
+                        self.steps.spend(1)?;
+                        found.push(Item::Text(self.keep_text(value?.to_owned().into())?));
+                    }
+                }
+            }
+            Selector::JsonPath(path) => {
+                for &item in scope {
+                    let matches = self.as_json(item)?.map(|root| path.query(root).all()).unwrap_or_default();
+                    self.steps.spend(1 + matches.len())?;
+                    found.extend(matches.into_iter().map(Item::Json));
+                }
+            }
+            Selector::JsonLd(type_name) => {
+                let objects = json::linked_data(scope, type_name, wanted, &mut self.steps, &mut self.bytes)?;
+                found.extend(objects.into_iter().map(|object| Item::Json(self.keep_json(object))));
+            }
+        }
+        Ok(found)
+    }
+
+    fn find_css(
+        &mut self,
+        selector: &'a css::Selector,
+        scope: &[Item<'a>],
+        wanted: usize,
+        found: &mut Vec<Item<'a>>,
+    ) -> Result<(), SearchError> {
+        let mut rest = scope;
+        while let Some((&first, others)) = rest.split_first() {
+            rest = others;
+            let Item::Node(document, node) = self.as_markup(first)? else { continue };
+            let mut nodes = vec![node];
+            while let [Item::Node(same, node), others @ ..] = rest
+                && std::ptr::eq(*same, document)
+            {
+                nodes.push(*node);
+                rest = others;
+            }
+            let matches =
+                css::Finder::new(document, &mut self.css, &mut self.steps).find(selector, nodes, wanted)?;
+            found.extend(matches.into_iter().map(|node| Item::Node(document, node)));
+        }
+        Ok(())
+    }
+
+    fn find_xpath(
+        &mut self,
+        expression: &'a xpath::Expression,
+        scope: &[Item<'a>],
+        wanted: usize,
+        found: &mut Vec<Item<'a>>,
+    ) -> Result<(), SearchError> {
+        let mut seen = FxHashSet::default();
+        for &item in scope {
+            let (document, context) = match self.as_markup(item)? {
+                Item::Node(document, node) => (document, xpath::Node::of(node)),
+                Item::Attribute(document, id, index) => {
+                    (document, xpath::Node { id, attribute: Some(index) })
+                }
+                Item::Text(_) | Item::Json(_) => continue,
+            };
+            match expression.evaluate(document, context, &mut self.xpath, &mut self.steps)? {
+                xpath::Answer::Text(text) => found.push(Item::Text(self.keep_text(text)?)),
+                xpath::Answer::Nodes(nodes) => {
+                    self.steps.spend(nodes.len().min(wanted))?;
+                    let new = nodes
+                        .iter()
+                        .take(wanted)
+                        .filter(|&&node| scope.len() == 1 || seen.insert((address(document), node)));
+                    found.extend(new.map(|node| match node.attribute {
+                        Some(index) => Item::Attribute(document, node.id, index),
+                        None => Item::Node(document, node.id),
+                    }));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A string is read as HTML.
+    fn as_markup(&mut self, item: Item<'a>) -> Result<Item<'a>, SearchError> {
+        let text = match item {
+            Item::Text(text) => text,
+            Item::Json(Value::String(text)) => text,
+            other => return Ok(other),
+        };
+        let key = (address(text), text.len());
+        if !self.parsed_html.contains_key(&key) {
+            let document = parse_html(text)?;
+            self.bytes.spend(document.memory_bytes() / 4)?;
+            self.parsed_html.insert(key, self.scratch.documents.alloc(document));
+        }
+        Ok(Item::Node(self.parsed_html[&key], ROOT))
+    }
+
+    /// A JSON match as it is; anything else as the JSON in its text.
+    pub fn as_json(&mut self, item: Item<'a>) -> Result<Option<&'a Value>, SearchError> {
+        let text = match item {
+            Item::Json(value) => return Ok(Some(value)),
+            other => other.text().map(|text| self.keep_text(text)).transpose()?.unwrap_or_default(),
+        };
+        if text.trim().is_empty() {
+            return Ok(None);
+        }
+        let key = (address(text), text.len());
+        if !self.parsed_json.contains_key(&key) {
+            self.steps.scan(text)?;
+            self.bytes.spend(text.len())?;
+            let value = json::embedded(text).map_err(|error| SearchError::NotJson(error.to_string()))?;
+            self.parsed_json.insert(key, self.keep_json(value));
+        }
+        Ok(Some(self.parsed_json[&key]))
+    }
+}
