@@ -1,0 +1,113 @@
+//! The saved pages that a scraper is tried on.
+
+use serde_json::json;
+use trowel_fetch::RawPage;
+use trowel_model::{PageFacts, Problem, Role, Sample, SampleId, ScraperId, limits};
+use trowel_store::StoredSample;
+use url::Url;
+
+use crate::drafts::load;
+use crate::error::not_found;
+use crate::{Actor, Result, Service, secret};
+
+/// `url` is the address that the page came from, for its relative links. It may be empty.
+pub enum SampleSource {
+    Url(String),
+    File { name: String, bytes: Vec<u8>, url: String },
+    Pasted { text: String, url: String },
+}
+
+impl Service {
+    pub async fn samples(&self, actor: &Actor, scraper: ScraperId) -> Result<Vec<Sample>> {
+        actor.require(Role::Viewer)?;
+        let mut tx = self.store.read().await?;
+        load(&mut tx, scraper).await?;
+        Ok(tx.samples(scraper).await?)
+    }
+
+    pub async fn add_sample(
+        &self,
+        actor: &Actor,
+        scraper: ScraperId,
+        source: SampleSource,
+    ) -> Result<Sample> {
+        actor.require(Role::Editor)?;
+        let count = self.samples(actor, scraper).await?.len();
+        let (field, name, page) = self.obtain(source, count + 1).await?;
+        if page.body.len() > limits::PAGE_BYTES {
+            return Err(Problem::new(field, limits::page_too_large()).into());
+        }
+        if page.body.trim_ascii().is_empty() {
+            return Err(Problem::new(field, "the page is empty").into());
+        }
+        let name = name.chars().filter(|c| !c.is_control()).take(limits::NAME_CHARS).collect();
+        let (url, bytes) = (page.facts.url.clone().unwrap_or_default(), page.body.len() as i64);
+        let stored = StoredSample { scraper, page_key: format!("samples/{}", secret::random_token()) };
+        self.pages.put(&stored.page_key, page).await?;
+        if let Err(error) = self.parsed_page(&stored.page_key).await? {
+            self.pages.remove(&stored.page_key).await?;
+            return Err(Problem::new(field, error).into());
+        }
+        let mut tx = self.store.write().await?;
+        let sample = tx.insert_sample(&stored, name, url, bytes).await?;
+        tx.audit(actor.name(), "add sample", Some(scraper), json!({"name": sample.name})).await?;
+        tx.commit().await?;
+        Ok(sample)
+    }
+
+    /// The form's field that the page came from, a name for it, and the page.
+    async fn obtain(&self, source: SampleSource, number: usize) -> Result<(&'static str, String, RawPage)> {
+        Ok(match source {
+            SampleSource::Url(typed) => {
+                let url =
+                    web_address(&typed)?.ok_or_else(|| Problem::new("url", "enter the page's address"))?;
+                let page = self.fetcher.get(&url).await.map_err(|error| Problem::new("url", error))?;
+                let shown = page
+                    .facts
+                    .original_url
+                    .as_deref()
+                    .and_then(|url| url.split_once("://"))
+                    .unwrap_or_default()
+                    .1;
+                ("url", shown.trim_end_matches('/').into(), page)
+            }
+            SampleSource::File { name, bytes, url } => {
+                let facts = PageFacts::of_file(&name, web_address(&url)?);
+                ("file", name, RawPage { facts, body: bytes })
+            }
+            // Pasted text has been decoded already, so a charset that it names no longer holds.
+            SampleSource::Pasted { text, url } => {
+                let headers = vec![("content-type".into(), "text/plain; charset=utf-8".into())];
+                let facts = PageFacts { headers, ..PageFacts::of_file("", web_address(&url)?) };
+                ("html", format!("Pasted page {number}"), RawPage { facts, body: text.into() })
+            }
+        })
+    }
+
+    pub async fn remove_sample(&self, actor: &Actor, id: SampleId) -> Result<()> {
+        actor.require(Role::Editor)?;
+        let mut tx = self.store.write().await?;
+        let StoredSample { scraper, page_key } =
+            tx.sample(id).await?.ok_or_else(|| not_found("this sample"))?;
+        tx.delete_sample(id).await?;
+        tx.audit(actor.name(), "remove sample", Some(scraper), json!({"id": id})).await?;
+        let is_shared = tx.is_page_used(&page_key).await?;
+        tx.commit().await?;
+        if !is_shared && let Err(error) = self.pages.remove(&page_key).await {
+            tracing::warn!("{error}");
+        }
+        Ok(())
+    }
+}
+
+/// An address as people type it: with no scheme, it is https.
+fn web_address(typed: &str) -> std::result::Result<Option<String>, Problem> {
+    let whole = match typed.trim() {
+        "" => return Ok(None),
+        typed if typed.contains("://") => typed.into(),
+        typed => format!("https://{typed}"),
+    };
+    Url::parse(&whole)
+        .map(|url| Some(url.into()))
+        .map_err(|error| Problem::new("url", trowel_fetch::FetchError::Address(error)))
+}

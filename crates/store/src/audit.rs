@@ -1,0 +1,26 @@
+use serde_json::Value;
+use sqlx::query;
+use trowel_model::ScraperId;
+
+use crate::{Result, Tx, now};
+
+impl Tx {
+    /// Records who did what, in the transaction that does it.
+    pub async fn audit(
+        &mut self,
+        actor: &str,
+        operation: &str,
+        scraper: Option<ScraperId>,
+        detail: Value,
+    ) -> Result<()> {
+        query("INSERT INTO audit (at, actor, operation, id_scraper, detail) VALUES ($1, $2, $3, NULLIF($4, 0), $5)")
+            .bind(now())
+            .bind(actor)
+            .bind(operation)
+            .bind(scraper.unwrap_or(0))
+            .bind(detail.to_string())
+            .execute(&mut *self.sql)
+            .await?;
+        Ok(())
+    }
+}
