@@ -1,0 +1,166 @@
+//! What buttons, keys and drops do to the tree.
+
+use leptos::prelude::*;
+use trowel_model::{Action, ActionId, Children, DataType, Edit, Failure, Place, Rule, tree, unused_key};
+
+use super::saver::Job;
+use super::state::Editor;
+use crate::ui::{focus_soon, leave_for, sentence};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Nudge {
+    Up,
+    Down,
+    /// Out of its parent, to just after it.
+    Out,
+    /// Into the sibling before it.
+    In,
+}
+
+impl Nudge {
+    /// Where it takes an action, if it can go that way.
+    pub fn place(self, actions: &[Action], id: ActionId) -> Option<Place> {
+        let parent = tree::find(actions, id)?.parent;
+        let siblings = tree::children(actions, parent);
+        let position = siblings.iter().position(|sibling| sibling.id == id)?;
+        let previous = position.checked_sub(1).map(|position| &siblings[position]);
+        match self {
+            Self::Up => Place::before(actions, previous?.id),
+            Self::Down => Place::after(actions, siblings.get(position + 1)?.id),
+            Self::Out => Place::after(actions, parent?),
+            Self::In => previous
+                .filter(|sibling| sibling.takes_children())
+                .map(|sibling| Place::end_of(Some(sibling.id))),
+        }
+    }
+}
+
+pub fn focus_selected_row() {
+    focus_soon(".tree [aria-selected=true]");
+}
+
+impl Editor {
+    fn run(self, job: Job, then: impl Fn(Option<ActionId>) + Send + Sync + 'static) {
+        self.run_or(job, then, move |failure| self.session.report(&failure));
+    }
+
+    fn run_or(
+        self,
+        job: Job,
+        then: impl Fn(Option<ActionId>) + Send + Sync + 'static,
+        failed: impl Fn(Failure) + Send + Sync + 'static,
+    ) {
+        self.saver().enqueue(
+            job,
+            Box::new(move |result| _ = (!self.draft.is_disposed()).then(|| result.map_or_else(failed, then))),
+        );
+    }
+
+    fn edit(
+        self,
+        make: impl Fn(&[Action]) -> Option<Edit> + Send + Sync + 'static,
+        then: impl Fn(Option<ActionId>) + Send + Sync + 'static,
+    ) {
+        if self.can_write {
+            self.run(Job::Edit(Box::new(make)), then);
+        }
+    }
+
+    /// Adds inside the selected action if that takes children, and else after it.
+    pub fn add(self, data_type: DataType) {
+        let selected = self.selected.get_untracked();
+        let make = move |actions: &[Action]| {
+            let place = match selected.and_then(|id| tree::find(actions, id)) {
+                Some(visit) if !visit.action.takes_children() => Place::after(actions, visit.action.id)?,
+                other => Place::end_of(other.map(|visit| visit.action.id)),
+            };
+            let data_key = unused_key(
+                tree::children(actions, place.parent),
+                if data_type == DataType::Array { "items" } else { "field" },
+            );
+            Some(Edit::Add {
+                place,
+                action: Action::new(Rule { data_key, data_type: Some(data_type), ..Rule::default() }).into(),
+            })
+        };
+        self.edit(make, move |added| {
+            self.select(added);
+            focus_soon("#action-selector");
+        });
+    }
+
+    pub fn duplicate(self, id: ActionId) {
+        self.edit(
+            move |_| Some(Edit::Duplicate { id }),
+            move |added| {
+                self.select(added);
+                focus_selected_row();
+            },
+        );
+    }
+
+    pub fn remove(self, id: ActionId, children: Children) {
+        let neighbour = self.actions.with_untracked(|actions| {
+            let previous = || Nudge::Up.place(actions, id)?.before;
+            Place::after(actions, id).and_then(|place| place.before.or_else(previous).or(place.parent))
+        });
+        self.edit(
+            move |_| Some(Edit::Remove { ids: vec![id], children }),
+            move |_| {
+                self.select(neighbour);
+                focus_selected_row();
+            },
+        );
+    }
+
+    pub fn move_to(
+        self,
+        id: ActionId,
+        place: impl Fn(&[Action]) -> Option<Place> + Send + Sync + 'static,
+        keeps_focus_in_tree: bool,
+    ) {
+        self.edit(
+            move |actions| Some(Edit::Move { id, place: place(actions)? }),
+            move |_| {
+                self.select(Some(id));
+                if keeps_focus_in_tree {
+                    focus_selected_row();
+                }
+            },
+        );
+    }
+
+    pub fn publish(self) {
+        if let Some(unsaved) = self.typed.read_untracked().iter().find(|typed| typed.refusal.is_some()) {
+            self.select(Some(unsaved.action));
+            return self.session.warn("Not published: a change to this action is not saved yet.");
+        }
+        let published = move |_| {
+            self.session.notify(format!(
+                "Published version {}.",
+                self.draft.read_untracked().publication.version.unwrap_or(0)
+            ))
+        };
+        self.run_or(Job::Publish, published, move |failure| match failure.problems() {
+            [first, ..] if first.action.is_some() => {
+                self.select(first.action);
+                focus_soon(".action-form .invalid :is(input, select, textarea)");
+                self.session.warn(format!(
+                    "Not published. {}: {}",
+                    sentence(&first.field.replace('_', " ")),
+                    first.message
+                ));
+            }
+            _ => self.session.report(&failure),
+        });
+    }
+
+    /// Runs `then` once everything typed so far is on the server.
+    pub fn after_saving(self, then: impl Fn() + Send + Sync + 'static) {
+        self.run(Job::Nothing, move |_| then());
+    }
+
+    pub fn export(self) {
+        self.after_saving(move || leave_for(&format!("/manage/scrapers/{}/export", self.id)));
+    }
+}

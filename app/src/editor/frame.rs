@@ -1,0 +1,81 @@
+//! The sample as it looks, with the selected action's matches outlined.
+//!
+//! The frame runs no script. It has our origin, so the outlines are set from here.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use leptos::prelude::*;
+use trowel_model::{MATCH_ATTRIBUTE, NODE_ATTRIBUTE, SampleId};
+use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use web_sys::{Document, Element, Event, HtmlIFrameElement};
+
+use super::state::Editor;
+
+type Elements = HashMap<u32, Element>;
+
+#[component]
+pub fn Frame(editor: Editor, sample: SampleId) -> impl IntoView {
+    let frame = NodeRef::<leptos::html::Iframe>::new();
+    let address = move || format!("/preview/sample/{sample}");
+    let elements = RwSignal::new_local(None::<Elements>);
+    // The frame's load event waits for every image, so its document is watched instead.
+    Effect::new(move || {
+        let look = move || {
+            if elements.read_untracked().is_none()
+                && let Some(page) = frame.get_untracked().and_then(|frame| parsed_page(&frame, &address()))
+            {
+                elements.set(Some(take_over(&page)));
+            }
+        };
+        if let Ok(timer) = set_interval_with_handle(look, Duration::from_millis(30)) {
+            on_cleanup(move || timer.clear());
+        }
+    });
+    let highlights = Memo::new(move |_| editor.with_current_preview(|preview| preview.highlights.clone()));
+    Effect::new(move |outlined: Option<Vec<Element>>| {
+        let outlined = outlined.unwrap_or_default();
+        let (Some(elements), Some(ids)) = (&*elements.read(), &*highlights.read()) else { return outlined };
+        outlined.iter().for_each(|element| _ = element.remove_attribute(MATCH_ATTRIBUTE));
+        let matches: Vec<_> = ids.iter().filter_map(|id| elements.get(id).cloned()).collect();
+        matches.iter().for_each(|element| _ = element.set_attribute(MATCH_ATTRIBUTE, ""));
+        bring_into_view(&matches);
+        matches
+    });
+    view! {
+        <iframe node_ref=frame title="Sample page" sandbox="allow-same-origin" referrerpolicy="no-referrer" tabindex="-1" src=address()></iframe>
+    }
+}
+
+fn parsed_page(frame: &HtmlIFrameElement, address: &str) -> Option<Document> {
+    frame
+        .content_document()
+        .filter(|page| page.ready_state() != "loading" && page.url().is_ok_and(|url| url.contains(address)))
+}
+
+/// Keeps links and forms from acting, and finds each element's node id.
+fn take_over(page: &Document) -> Elements {
+    let stop = Closure::<dyn Fn(Event)>::new(|event: Event| event.prevent_default()).into_js_value();
+    for kind in ["click", "auxclick", "submit"] {
+        let _valid_listener = page.add_event_listener_with_callback(kind, stop.unchecked_ref());
+    }
+    let Ok(all) = page.query_selector_all(&format!("[{NODE_ATTRIBUTE}]")) else { return Elements::new() };
+    let with_id = |index| {
+        let element: Element = all.get(index)?.unchecked_into();
+        Some((element.get_attribute(NODE_ATTRIBUTE)?.parse().ok()?, element))
+    };
+    (0..all.length()).filter_map(with_id).collect()
+}
+
+/// Scrolls the frame alone, and only if no match can be seen.
+fn bring_into_view(matches: &[Element]) -> Option<()> {
+    let window = matches.first()?.owner_document()?.default_view()?;
+    let height = window.inner_height().ok()?.as_f64()?;
+    let boxes =
+        || matches.iter().take(200).map(Element::get_bounding_client_rect).filter(|area| area.height() > 0.0);
+    if !boxes().any(|area| area.bottom() > 0.0 && area.top() < height - 20.0) {
+        window.scroll_by_with_x_and_y(0.0, boxes().next()?.top() - height / 4.0);
+    }
+    Some(())
+}

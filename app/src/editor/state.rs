@@ -1,0 +1,204 @@
+use std::collections::HashSet;
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos_router::hooks::use_query_map;
+use trowel_model::{
+    Action, ActionId, Choice, Draft, Field, Preview, PreviewRequest, Role, Sample, SampleId, ScraperId, tree,
+};
+
+use super::saver::{Saver, Typed, overlay};
+use crate::api::preview::run_preview;
+use crate::ui::{Debounce, Request, Session, message_for, sentence};
+
+/// How many items of each list the result shows at first.
+pub const FIRST_ROWS: usize = 50;
+const SAVE_DELAY_MS: u64 = 400;
+const PREVIEW_DELAY_MS: u64 = 30;
+
+/// The dialog that is open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Open {
+    Settings,
+    AddSample,
+    RemoveSample(SampleId),
+    Remove(ActionId),
+    CopyTo(ActionId),
+}
+
+/// A preview, with the sample and the selected action that it is about.
+type Answer = (Option<SampleId>, Option<ActionId>, Preview);
+
+#[derive(Clone, Copy)]
+pub struct Editor {
+    pub id: ScraperId,
+    pub can_write: bool,
+    pub session: Session,
+    pub name: Memo<String>,
+    /// As the server last confirmed it.
+    pub draft: RwSignal<Draft>,
+    pub typed: RwSignal<Vec<Typed>>,
+    /// The tree as the user sees it, with the typing.
+    pub actions: Memo<Vec<Action>>,
+    choice: RwSignal<Option<ActionId>>,
+    /// The chosen action, while it exists.
+    pub selected: Memo<Option<ActionId>>,
+    pub collapsed: RwSignal<HashSet<ActionId>>,
+    pub samples: RwSignal<Vec<Sample>>,
+    pub sample: RwSignal<Option<SampleId>>,
+    pub rows: RwSignal<usize>,
+    preview: RwSignal<Option<Answer>>,
+    pub previewing: Request,
+    pub open: RwSignal<Option<Open>>,
+    saver: StoredValue<Saver>,
+    save_delay: Debounce,
+}
+
+impl Editor {
+    pub fn new(draft: Draft, samples: Vec<Sample>) -> Self {
+        let (session, id) = (Session::get(), draft.id);
+        let asked_for = use_query_map().read_untracked().get("action").and_then(|id| id.parse().ok());
+        let first_list = draft.scraper.actions.iter().find(|action| !action.child.is_empty());
+        let choice =
+            RwSignal::new(asked_for.or(first_list.or(draft.scraper.actions.first()).map(|action| action.id)));
+        let saver = Saver::new(draft);
+        let (draft, typed) = (RwSignal::from(saver.draft.clone()), RwSignal::from(saver.typed.clone()));
+        let actions = Memo::new(move |_| overlay(&draft.read(), &typed.read()));
+        let editor = Self {
+            id,
+            can_write: session.is(Role::Editor),
+            session,
+            name: Memo::new(move |_| draft.read().scraper.name.clone()),
+            draft,
+            typed,
+            actions,
+            choice,
+            selected: Memo::new(move |_| {
+                choice.get().filter(|&id| tree::find(&actions.read(), id).is_some())
+            }),
+            collapsed: RwSignal::default(),
+            sample: RwSignal::new(samples.first().map(|sample| sample.id)),
+            samples: RwSignal::new(samples),
+            rows: RwSignal::new(FIRST_ROWS),
+            preview: RwSignal::new(None),
+            previewing: Request::new(),
+            open: RwSignal::new(None),
+            saver: StoredValue::new(saver.clone()),
+            save_delay: Debounce::new(SAVE_DELAY_MS),
+        };
+        editor.keep_previewing();
+        editor.guard_unsaved_work(saver);
+        editor
+    }
+
+    fn keep_previewing(self) {
+        let delay = Debounce::new(PREVIEW_DELAY_MS);
+        Effect::new(move || {
+            let (sample, selected) = (self.sample.get(), self.selected.get());
+            let request =
+                PreviewRequest { sample, actions: self.actions.get(), selected, rows: self.rows.get() };
+            if !self.session.has_expired.get() {
+                delay.run(move || {
+                    self.previewing.send(run_preview(request), move |preview| {
+                        self.preview.set(Some((sample, selected, preview)))
+                    })
+                });
+            }
+        });
+    }
+
+    fn guard_unsaved_work(self, saver: Saver) {
+        Effect::new(move || _ = (!self.session.has_expired.get()).then(|| self.saver().flush()));
+        Effect::new(move || {
+            let saver = saver.clone();
+            let warning = window_event_listener(ev::beforeunload, move |event| {
+                if !self.typed.read_untracked().is_empty() {
+                    self.saver().flush();
+                    event.prevent_default();
+                }
+            });
+            on_cleanup(move || {
+                warning.remove();
+                saver.flush();
+            });
+        });
+    }
+
+    pub fn saver(self) -> Saver {
+        self.saver.get_value()
+    }
+
+    /// Also opens the branches that hide it.
+    pub fn select(self, id: Option<ActionId>) {
+        let ancestors: Vec<_> = tree::path(&self.actions.read_untracked(), id.unwrap_or(0))
+            .iter()
+            .rev()
+            .skip(1)
+            .map(|action| action.id)
+            .collect();
+        if ancestors.iter().any(|id| self.collapsed.read_untracked().contains(id)) {
+            self.collapsed.write().retain(|id| !ancestors.contains(id));
+        }
+        self.choice.set(id);
+    }
+
+    pub fn action(self, id: ActionId) -> Option<Action> {
+        tree::find(&self.actions.read(), id).map(|visit| visit.action.clone())
+    }
+
+    fn typed_in(self, id: ActionId, field: Field) -> Option<Typed> {
+        self.typed.read().iter().find(|typed| (typed.action, typed.field) == (id, field)).cloned()
+    }
+
+    /// What a field's control shows.
+    pub fn text(self, id: ActionId, field: Field) -> String {
+        let saved =
+            || tree::find(&self.draft.read().scraper.actions, id).map(|visit| visit.action.rule.text(field));
+        self.typed_in(id, field).map(|typed| typed.text).or_else(saved).unwrap_or_default()
+    }
+
+    pub fn type_in(self, id: ActionId, field: Field, text: String) {
+        let saver = self.saver();
+        saver.type_in(id, field, text);
+        self.save_delay.run(move || saver.flush());
+    }
+
+    pub fn has_conflict(self, id: ActionId, field: Field) -> bool {
+        self.typed_in(id, field)
+            .is_some_and(|typed| matches!(typed.refusal, Some(trowel_model::Failure::Conflict(_))))
+    }
+
+    /// Why a field cannot be saved, or else why it cannot be published.
+    pub fn error(self, id: ActionId, field: Field) -> Option<String> {
+        let refusal = self.typed_in(id, field).and_then(|typed| typed.refusal);
+        message_for(&refusal, field.name()).or(refusal.map(|refusal| sentence(&refusal.to_string()))).or_else(
+            || {
+                self.with_preview(|preview| {
+                    let problem = preview
+                        .problems
+                        .iter()
+                        .find(|problem| problem.action == Some(id) && problem.field == field.name())?;
+                    Some(sentence(&problem.message))
+                })
+            },
+        )
+    }
+
+    pub fn with_preview<T: Default>(self, read: impl FnOnce(&Preview) -> T) -> T {
+        self.preview.read().as_ref().map(|(_, _, preview)| read(preview)).unwrap_or_default()
+    }
+
+    pub fn has_preview(self) -> bool {
+        self.preview.read().as_ref().is_some_and(|(sample, ..)| *sample == self.sample.get())
+    }
+
+    /// Reads the preview only if it is about the sample and the action that are selected now.
+    pub fn with_current_preview<T>(self, read: impl FnOnce(&Preview) -> T) -> Option<T> {
+        let now = (self.sample.get(), self.selected.get());
+        self.preview
+            .read()
+            .as_ref()
+            .filter(|(sample, selected, _)| (*sample, *selected) == now)
+            .map(|(_, _, preview)| read(preview))
+    }
+}

@@ -1,0 +1,116 @@
+//! The one grid: the list and the forms of any [`Table`](trowel_model::grid::Table).
+
+mod cell;
+mod dialogs;
+mod form;
+mod head;
+mod pager;
+mod rows;
+mod state;
+mod toolbar;
+
+use leptos::prelude::*;
+use leptos_meta::Title;
+use trowel_model::grid::{Page, TableId};
+
+use crate::api::grid::grid_page;
+use crate::ui::{Alert, EmptyState, Glyph, Icon, loaded};
+pub use dialogs::RemoveChildren;
+pub use form::{RecordForm, scraper_options};
+use state::{GridState, Open, query_in_url};
+
+#[component]
+pub fn Grid(
+    table: TableId,
+    /// Goes beside the button that adds a row.
+    #[prop(into, optional)]
+    buttons: ViewFn,
+    #[prop(into, optional)] above: ViewFn,
+    /// Is offered while the table has no rows at all.
+    #[prop(into, optional)]
+    when_empty: ViewFn,
+    /// The grid notifies it after each change, and loads its rows again when anyone does.
+    #[prop(optional)]
+    changes: Trigger,
+    #[prop(optional)] on_inserted: Option<Callback<i64>>,
+) -> impl IntoView {
+    let query = query_in_url(table);
+    let slots = StoredValue::new((buttons, above, when_empty));
+    let content = move |first: Page| {
+        let grid = GridState::new(table, query, first, changes);
+        let (buttons, above, when_empty) = slots.get_value();
+        let is_empty = Memo::new(move |_| grid.page.read().rows.is_empty());
+        view! {
+            <section class="grid-page">
+                <header class="page-header">
+                    <h1>{grid.table.title}</h1>
+                    <span class="count">{move || grid.page.read().total}</span>
+                    <span class="spacer"></span>
+                    {buttons.run()}
+                    <NewButton grid />
+                </header>
+                {above.run()}
+                <toolbar::Toolbar grid />
+                <Alert message=grid.loading.error_outside(Signal::default()) />
+                <div class="grid" aria-busy=move || grid.loading.is_busy.get().to_string()>
+                    <table aria-label=grid.table.title>
+                        <head::Head grid />
+                        <rows::Rows grid />
+                    </table>
+                    {move || is_empty.get().then(|| view! { <NoRows grid offer=when_empty.clone() /> })}
+                </div>
+                <pager::Pager grid />
+                <dialogs::Dialogs grid on_inserted />
+            </section>
+        }
+    };
+    view! {
+        <Title text=table.table().title />
+        {loaded(move || grid_page(table, query.get()), content)}
+    }
+}
+
+#[component]
+fn NewButton(grid: GridState) -> impl IntoView {
+    grid.can_write.then(|| {
+        view! {
+            <button class="button primary" on:click=move |_| grid.open.set(Some(Open::Insert))>
+                <Icon glyph=Glyph::Plus />{format!("New {}", grid.table.noun)}
+            </button>
+        }
+    })
+}
+
+#[component]
+fn NoRows(grid: GridState, offer: ViewFn) -> impl IntoView {
+    let noun = grid.table.noun;
+    let is_narrowed = Memo::new(move |_| {
+        grid.query.with(|query| {
+            !query.search.is_empty() || query.filters.iter().any(|(key, _)| grid.is_listed(key))
+        })
+    });
+    move || match (is_narrowed.get(), offer.clone()) {
+        (true, _) => {
+            let cleared = move || {
+                grid.address(|query| {
+                    query.search.clear();
+                    query.filters.retain(|(key, _)| !grid.is_listed(key));
+                })
+            };
+            view! {
+                <EmptyState glyph=Glyph::Search title=format!("No {noun} fits") text="Nothing fits this search and these filters.">
+                    <a class="button" href=cleared>"Clear them"</a>
+                </EmptyState>
+            }
+            .into_any()
+        }
+        (false, offer) => {
+            let text = if grid.can_write {
+                format!("Add the first one with “New {noun}”.")
+            } else {
+                "An editor can add some.".into()
+            };
+            view! { <EmptyState glyph=Glyph::Table title=format!("No {noun}s here yet") text>{offer.run()}</EmptyState> }.into_any()
+        }
+    }
+}

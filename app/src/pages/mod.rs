@@ -1,0 +1,38 @@
+mod actions;
+mod import;
+mod login;
+mod password;
+mod scrapers;
+
+use leptos::prelude::*;
+use leptos_meta::Title;
+use trowel_model::grid::TableId;
+
+pub use actions::{ActionsPage, actions_path};
+pub use login::{LoginPage, SetupPage};
+pub use password::{ChangePassword, LoginAgain};
+pub use scrapers::ScrapersPage;
+
+use crate::grid::Grid;
+use crate::ui::{EmptyState, Glyph};
+
+#[component]
+pub fn UsersPage() -> impl IntoView {
+    view! { <Grid table=TableId::Users /> }
+}
+
+#[component]
+pub fn NotFound() -> impl IntoView {
+    #[cfg(feature = "ssr")]
+    if let Some(response) = use_context::<leptos_axum::ResponseOptions>() {
+        response.set_status(axum::http::StatusCode::NOT_FOUND);
+    }
+    view! {
+        <Title text="Not found" />
+        <main class="centered">
+            <EmptyState glyph=Glyph::Search title="Not found" text="There is no page at this address.">
+                <a class="button" href=TableId::Scrapers.table().path>"Go to the scrapers"</a>
+            </EmptyState>
+        </main>
+    }
+}

@@ -1,0 +1,37 @@
+//! The parts that every page is built from.
+
+mod badges;
+mod dialog;
+mod dom;
+mod form;
+mod icon;
+mod request;
+mod session;
+mod states;
+
+pub use badges::PublicationBadge;
+pub use dialog::{Dialog, FormDialog};
+pub use dom::{Debounce, chosen_file_size, focus_soon, form_data, leave_for, local_path};
+pub use form::{Checkbox, Labelled, Select, TextInput, options_of};
+pub use icon::{Glyph, Icon, IconButton, Logo};
+pub use request::{Request, message_for, message_outside};
+pub use session::{Session, Toasts};
+pub use states::{Alert, EmptyState, loaded};
+
+/// A message as a sentence on its own: messages start in lower case, to follow a field's name.
+pub fn sentence(message: &str) -> String {
+    let mut chars = message.chars();
+    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+}
+
+/// `1 action`, `2 actions`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = if count == 1 {
+        ""
+    } else if noun.ends_with("ch") {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{count} {noun}{ending}")
+}
