@@ -10,14 +10,14 @@ choices! {
     ActionKind {
         #[default]
         Get = "get", "Get a value";
-        Exist = "exist", "Check that it exists";
-        Wait = "wait", "Wait for it";
+        Exist = "exist", "Exists";
+        Wait = "wait", "Wait";
         Click = "click", "Click";
         Type = "type", "Type";
-        ScrollTo = "scrollTo", "Scroll to it";
-        ScrollBottom = "scrollBottom", "Scroll to the bottom";
-        Follow = "follow", "Follow the link";
-        Paginate = "paginate", "Go through pages";
+        ScrollTo = "scrollTo", "Scroll to";
+        ScrollBottom = "scrollBottom", "Scroll down";
+        Follow = "follow", "Follow link";
+        Paginate = "paginate", "Paginate";
     }
 }
 

@@ -18,6 +18,7 @@ pub const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 8..=1_000;
 
 pub const SELECTOR_CHARS: usize = 2_000;
 pub const SELECTOR_DEPTH: usize = 20;
+pub const XPATH_OPERATORS: usize = 200;
 pub const JSONPATH_DESCENTS: usize = 3;
 pub const JSONLD_REFERENCES: usize = 4;
 pub const ACTION_STEPS: usize = 20_000_000;

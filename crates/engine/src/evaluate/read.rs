@@ -100,7 +100,14 @@ impl<'a> Evaluator<'a> {
 
     fn list(&mut self, action: &'a Compiled, items: Items, matches: &[Item<'a>]) -> Result<Value, Fault> {
         self.list_depth += 1;
-        let list = matches.iter().map(|&item| self.item(action, items, item)).collect();
+        // Texts are paid for once they are refined, but must fit before that.
+        let mut room = self.search.bytes;
+        let value = |&item| {
+            let value = self.item(action, items, item)?;
+            room.spend(value.as_str().map_or(0, str::len))?;
+            Ok(value)
+        };
+        let list = matches.iter().map(value).collect();
         self.list_depth -= 1;
         list
     }

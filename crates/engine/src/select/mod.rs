@@ -1,6 +1,7 @@
 //! One interface over every kind of selector.
 
 mod css;
+mod cursor;
 mod json;
 mod xpath;
 

@@ -26,7 +26,7 @@ impl TableId {
     pub fn applies(self, key: &str, value_of: impl Fn(&str) -> String) -> bool {
         let (Self::Actions, Ok(field)) = (self, Field::parse(key)) else { return true };
         let mut action = Action::default();
-        for &other in Field::ALL {
+        for other in [Field::Action, Field::DataType, Field::Input, Field::ConditionType] {
             let _half_typed = action.rule.set_text(other, &value_of(other.name()));
         }
         if !matches!(value_of("children").as_str(), "" | "0") {
@@ -87,8 +87,7 @@ const ACTIONS: Table = Table {
             .read_only()
             .link("/manage/scrapers/actions/?id_scraper={id_scraper}&id_parent=0"),
         Column::new("id_parent", "Parent", Kind::Action).unlisted(),
-        Column::new("order_index", "Order", Number)
-            .hint("Its place among its siblings, from 1. Left empty, it goes last."),
+        Column::new("order_index", "Order", Number).hint("Among its siblings, from 1. Empty means last."),
         field(Field::Action, Kind::Choice(ActionKind::LABELS)).initial("get"),
         field(Field::SelectorType, Kind::Choice(SelectorType::LABELS)).initial("css").unlisted(),
         field(Field::Selector, Code),

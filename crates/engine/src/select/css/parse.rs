@@ -8,14 +8,16 @@ use super::element::parse_standard;
 use super::state::State;
 use super::{Combinator, Complex, Compound, Position, Selector, Stage, Step, Test};
 use crate::select::SyntaxError;
-
-type Parsed<T> = Result<T, SyntaxError>;
+use crate::select::cursor::{Cursor, Parsed};
 
 impl Selector {
     pub fn parse(source: &str) -> Parsed<Self> {
-        let mut parser = Parser { source, at: 0, depth: 0 };
+        if source.trim_start_matches(['(', '.', ' ']).starts_with('/') {
+            return Err(SyntaxError::new(source, 0, "this is XPath and not CSS; change the selector type"));
+        }
+        let mut parser = Parser { text: Cursor::new(source), depth: 0 };
         let selector = parser.list()?;
-        parser.peek().map_or(Ok(selector), |_| Err(parser.unexpected("the end")))
+        parser.text.expect_end().map(|()| selector)
     }
 }
 
@@ -34,49 +36,14 @@ impl Pending {
 }
 
 struct Parser<'a> {
-    source: &'a str,
-    at: usize,
+    text: Cursor<'a>,
     depth: usize,
 }
 
-impl<'a> Parser<'a> {
-    fn rest(&self) -> &'a str {
-        &self.source[self.at..]
-    }
-
-    fn peek(&self) -> Option<char> {
-        self.rest().chars().next()
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
-        let found = self.rest().starts_with(text);
-        self.at += if found { text.len() } else { 0 };
-        found
-    }
-
-    fn expect(&mut self, text: &str) -> Parsed<()> {
-        self.skip_space();
-        if self.eat(text) { Ok(()) } else { Err(self.unexpected(&format!("“{text}”"))) }
-    }
-
-    fn skip_space(&mut self) {
-        self.at = self.source.len() - self.rest().trim_ascii_start().len();
-    }
-
-    fn error(&self, at: usize, message: impl Into<String>) -> SyntaxError {
-        SyntaxError::new(self.source, at, message)
-    }
-
-    fn unexpected(&self, wanted: &str) -> SyntaxError {
-        let found = self.peek().map_or("the end".into(), |c| format!("“{c}”"));
-        let looks_like_xpath = self.source.trim_start_matches(['(', '.', ' ']).starts_with('/');
-        let hint = if looks_like_xpath { " (for XPath, change the selector type)" } else { "" };
-        self.error(self.at, format!("expected {wanted} but found {found}{hint}"))
-    }
-
+impl Parser<'_> {
     fn list(&mut self) -> Parsed<Selector> {
         let mut alternatives = vec![self.complex()?];
-        while self.eat(",") {
+        while self.text.eat(",") {
             alternatives.push(self.complex()?);
         }
         Ok(Selector(alternatives))
@@ -84,58 +51,59 @@ impl<'a> Parser<'a> {
 
     fn complex(&mut self) -> Parsed<Complex> {
         let mut stages = Vec::new();
-        self.skip_space();
-        while stages.is_empty() || !matches!(self.peek(), None | Some(',' | ')')) {
+        self.text.skip_space();
+        while stages.is_empty() || !matches!(self.text.peek(), None | Some(',' | ')')) {
             let signs = [(">", Combinator::Child), ("+", Combinator::Next), ("~", Combinator::Later)];
             let written =
-                signs.into_iter().find(|(sign, _)| self.eat(sign)).map(|(_, combinator)| combinator);
+                signs.into_iter().find(|(sign, _)| self.text.eat(sign)).map(|(_, combinator)| combinator);
             if written.is_none()
                 && !stages.is_empty()
-                && !self.source[..self.at].ends_with(|c: char| c.is_ascii_whitespace())
+                && !self.text.source[..self.text.at].ends_with(|c: char| c.is_ascii_whitespace())
             {
-                return Err(self.unexpected("a space or a combinator"));
+                return Err(self.text.unexpected("a space or a combinator"));
             }
-            self.skip_space();
+            self.text.skip_space();
             self.compound(written.unwrap_or(Combinator::Descendant), &mut stages)?;
-            self.skip_space();
+            self.text.skip_space();
         }
         Ok(Complex(stages))
     }
 
     /// Reads what stands between two combinators. Each position in it starts a new stage.
     fn compound(&mut self, combinator: Combinator, stages: &mut Vec<Stage>) -> Parsed<()> {
-        let start = self.at;
+        let start = self.text.at;
         let mut pending = Pending::default();
-        if !self.eat("*")
+        if !self.text.eat("*")
             && let Ok(name) = self.name("")
         {
             pending.compound.name = Some((name.to_ascii_lowercase().into(), name.into()));
         }
         let mut combinator = Some(combinator);
         loop {
-            let cut = if self.eat("#") {
+            let cut = if self.text.eat("#") {
                 pending.add_name("#", &self.name("an id")?);
                 continue;
-            } else if self.eat(".") {
+            } else if self.text.eat(".") {
                 let class = self.name("a class name")?;
                 pending.add_name(".", &class);
                 pending.compound.class_hint = Some(class);
                 continue;
-            } else if self.eat("[") {
+            } else if self.text.eat("[") {
                 self.attribute(&mut pending)?;
                 continue;
-            } else if self.eat(":") {
+            } else if self.text.eat(":") {
                 let Some(cut) = self.pseudo_class(&mut pending)? else { continue };
                 Some(cut)
-            } else if self.at == start {
-                return Err(self.unexpected("a selector"));
+            } else if self.text.at == start {
+                return Err(self.text.unexpected("a selector"));
             } else {
                 None
             };
             let Pending { mut compound, css } = std::mem::take(&mut pending);
             if !css.is_empty() {
-                compound.standard =
-                    Some(parse_standard(&css).ok_or_else(|| self.error(start, "this is not valid CSS"))?);
+                compound.standard = Some(
+                    parse_standard(&css).ok_or_else(|| self.text.error(start, "this is not valid CSS"))?,
+                );
             }
             match (combinator.take(), stages.last_mut()) {
                 (Some(combinator), Some(Stage::Walk(steps))) => steps.push(Step { combinator, compound }),
@@ -151,72 +119,72 @@ impl<'a> Parser<'a> {
     fn name(&mut self, what: &str) -> Parsed<String> {
         let mut name = String::new();
         while let Some(c) =
-            self.peek().filter(|&c| c.is_ascii_alphanumeric() || "-_\\".contains(c) || !c.is_ascii())
+            self.text.peek().filter(|&c| c.is_ascii_alphanumeric() || "-_\\".contains(c) || !c.is_ascii())
         {
             name.push(self.character(c));
         }
-        if name.is_empty() { Err(self.unexpected(what)) } else { Ok(name) }
+        if name.is_empty() { Err(self.text.unexpected(what)) } else { Ok(name) }
     }
 
     /// Takes `c`, or the escape that it starts.
     fn character(&mut self, c: char) -> char {
-        self.at += c.len_utf8();
-        let Some(escaped) = self.peek().filter(|_| c == '\\') else { return c };
-        let digits = self.rest().bytes().take(6).take_while(u8::is_ascii_hexdigit).count();
-        let Ok(code) = u32::from_str_radix(&self.rest()[..digits], 16) else {
-            self.at += escaped.len_utf8();
+        self.text.at += c.len_utf8();
+        let Some(escaped) = self.text.peek().filter(|_| c == '\\') else { return c };
+        let digits = self.text.rest().bytes().take(6).take_while(u8::is_ascii_hexdigit).count();
+        let Ok(code) = u32::from_str_radix(&self.text.rest()[..digits], 16) else {
+            self.text.at += escaped.len_utf8();
             return escaped;
         };
-        self.at += digits;
-        self.at += usize::from(self.peek().is_some_and(|c| c.is_ascii_whitespace()));
+        self.text.at += digits;
+        self.text.at += usize::from(self.text.peek().is_some_and(|c| c.is_ascii_whitespace()));
         char::from_u32(code).filter(|&c| c != '\0').unwrap_or(char::REPLACEMENT_CHARACTER)
     }
 
     fn quoted(&mut self) -> Parsed<Option<String>> {
-        let (start, mut text) = (self.at, String::new());
-        let Some(quote) = ["\"", "'"].into_iter().find(|quote| self.eat(quote)) else { return Ok(None) };
-        while !self.eat(quote) {
-            let c = self.peek().ok_or_else(|| self.error(start, "this quote is never closed"))?;
+        let (start, mut text) = (self.text.at, String::new());
+        let Some(quote) = ["\"", "'"].into_iter().find(|quote| self.text.eat(quote)) else { return Ok(None) };
+        while !self.text.eat(quote) {
+            let c = self.text.peek().ok_or_else(|| self.text.unclosed_quote(start))?;
             text.push(self.character(c));
         }
         Ok(Some(text))
     }
 
     fn attribute(&mut self, pending: &mut Pending) -> Parsed<()> {
-        self.skip_space();
+        self.text.skip_space();
         let name = self.name("an attribute name")?;
-        self.skip_space();
+        self.text.skip_space();
         let operator =
-            ["=", "!=", "~=", "|=", "^=", "$=", "*="].into_iter().find(|operator| self.eat(operator));
+            ["=", "!=", "~=", "|=", "^=", "$=", "*="].into_iter().find(|operator| self.text.eat(operator));
         let negated = operator == Some("!=");
         pending.add_name(if negated { ":not([" } else { "[" }, &name);
         if let Some(operator) = operator {
-            self.skip_space();
+            self.text.skip_space();
             let value = match self.quoted()? {
                 Some(value) => value,
                 None => self.name("a word or a quoted value")?,
             };
             pending.css.push_str(operator.trim_start_matches('!'));
             let _writing_to_a_string = serialize_string(&value, &mut pending.css);
-            self.skip_space();
-            pending.css.extend(["i", "I", "s", "S"].into_iter().find(|flag| self.eat(flag)));
+            self.text.skip_space();
+            pending.css.extend(["i", "I", "s", "S"].into_iter().find(|flag| self.text.eat(flag)));
         }
         pending.css.push_str(if negated { "])" } else { "]" });
-        self.expect("]")
+        self.text.expect("]")
     }
 
     /// Adds a pseudo-class to `pending`, or returns the stage that it stands for.
     fn pseudo_class(&mut self, pending: &mut Pending) -> Parsed<Option<Stage>> {
-        let start = self.at - 1;
-        if self.eat(":") {
-            return Err(self.error(
+        let start = self.text.at - 1;
+        if self.text.eat(":") {
+            return Err(self.text.error(
                 start,
                 "pseudo-elements are not in the page; to read text or an attribute, set the type",
             ));
         }
         let name = self.name("a pseudo-class")?.to_ascii_lowercase();
         let pick = |position| Ok(Some(Stage::Pick(position)));
-        let test = match (name.as_str(), self.eat("(")) {
+        let test = match (name.as_str(), self.text.eat("(")) {
             ("first", false) => return pick(Position::At(0)),
             ("last", false) => return pick(Position::At(-1)),
             ("even", false) => return pick(Position::Even),
@@ -235,7 +203,7 @@ impl<'a> Parser<'a> {
                 inner => Test::Not(inner),
             },
             ("scope", false) => {
-                return Err(self.error(
+                return Err(self.text.error(
                     start,
                     "leave “:scope” out: a selector starts at its scope, and can begin with “>”",
                 ));
@@ -245,15 +213,15 @@ impl<'a> Parser<'a> {
                 if has_argument {
                     self.text_argument()?;
                 }
-                let css = &self.source[start..self.at];
+                let css = &self.text.source[start..self.text.at];
                 SyntaxError::check_nesting(css, true)
-                    .map_err(|_| SyntaxError::too_deep(self.source, start))?;
+                    .map_err(|_| SyntaxError::too_deep(self.text.source, start))?;
                 parse_standard(css).ok_or_else(|| match name.starts_with("nth-") && has_argument {
-                    true => self.error(
+                    true => self.text.error(
                         start,
                         format!("“{css}” is not valid; it takes a formula such as 2, odd or 2n+1"),
                     ),
-                    false => self.error(start, format!("unknown pseudo-class “{css}”")),
+                    false => self.text.error(start, format!("unknown pseudo-class “{css}”")),
                 })?;
                 pending.css.push_str(css);
                 return Ok(None);
@@ -265,45 +233,49 @@ impl<'a> Parser<'a> {
 
     fn nested(&mut self) -> Parsed<Selector> {
         if self.depth == limits::SELECTOR_DEPTH {
-            return Err(SyntaxError::too_deep(self.source, self.at));
+            return Err(SyntaxError::too_deep(self.text.source, self.text.at));
         }
         self.depth += 1;
-        let quote = ["\"", "'"].into_iter().find(|quote| self.eat(quote));
+        let quote = ["\"", "'"].into_iter().find(|quote| self.text.eat(quote));
         let selector = match quote {
             Some(quote) => self.quoted_list(quote)?,
             None => self.list()?,
         };
         self.depth -= 1;
-        self.expect(")").map(|()| selector)
+        self.text.expect(")").map(|()| selector)
     }
 
     /// jQuery also takes `:not("a")` and `:has('a')`.
     fn quoted_list(&mut self, quote: &str) -> Parsed<Selector> {
         let length =
-            self.rest().find(quote).ok_or_else(|| self.error(self.at - 1, "this quote is never closed"))?;
-        let mut inner = Parser { source: &self.source[..self.at + length], ..*self };
+            self.text.rest().find(quote).ok_or_else(|| self.text.unclosed_quote(self.text.at - 1))?;
+        let mut inner = Parser {
+            text: Cursor { source: &self.text.source[..self.text.at + length], ..self.text },
+            ..*self
+        };
         let selector = inner.list()?;
-        self.at = inner.at;
-        self.expect(quote).map(|()| selector)
+        self.text.at = inner.text.at;
+        self.text.expect(quote).map(|()| selector)
     }
 
     fn index(&mut self) -> Parsed<i64> {
-        let start = self.at;
-        self.text_argument()?.trim().parse().map_err(|_| self.error(start, "expected a whole number"))
+        let start = self.text.at;
+        self.text_argument()?.trim().parse().map_err(|_| self.text.error(start, "expected a whole number"))
     }
 
     /// Quoted text, or any text whose brackets balance, and the closing bracket.
     fn text_argument(&mut self) -> Parsed<String> {
-        let start = self.at;
+        let start = self.text.at;
         if let Ok(Some(text)) = self.quoted()
-            && self.eat(")")
+            && self.text.eat(")")
         {
             return Ok(text);
         }
-        self.at = start;
+        self.text.at = start;
         let (mut text, mut open) = (String::new(), 0_usize);
-        while open > 0 || !self.eat(")") {
-            let c = self.peek().ok_or_else(|| self.error(start - 1, "this bracket is never closed"))?;
+        while open > 0 || !self.text.eat(")") {
+            let c =
+                self.text.peek().ok_or_else(|| self.text.error(start - 1, "this bracket is never closed"))?;
             open = open + usize::from(c == '(') - usize::from(c == ')');
             text.push(self.character(c));
         }

@@ -1,10 +1,9 @@
 //! One location step.
 
-use xmloxide::xpath::ast::Axis;
-
+use super::Node;
 use super::evaluate::{Context, Evaluated, Evaluator};
+use super::expr::{Axis, Expr, Step, Test};
 use super::value::NodeSet;
-use super::{Node, Step, Test};
 use crate::document::{Kind, NodeId, ROOT, Space};
 use crate::select::address;
 
@@ -110,7 +109,7 @@ impl<'a> Evaluator<'a, '_> {
 
     /// Looks no further back than a first predicate such as `[1]` needs.
     fn without_ancestors(&mut self, step: &Step, earlier: &NodeSet, id: NodeId) -> Evaluated<NodeSet> {
-        let wanted = if let Some(super::Expr::Number(position)) = step.predicates.first() {
+        let wanted = if let Some(Expr::Number(position)) = step.predicates.first() {
             *position as usize
         } else {
             usize::MAX

@@ -1,8 +1,9 @@
 use rustc_hash::FxHashMap;
-use xmloxide::xpath::ast::BinaryOp;
 
+use super::Node;
+use super::expr::{BinaryOp, Expr};
+use super::functions::Function;
 use super::value::{NodeSet, Value};
-use super::{Expr, Node};
 use crate::budget::{Budget, Overrun};
 use crate::document::{Document, NodeId, ROOT};
 use crate::select::address;
@@ -191,7 +192,7 @@ fn last_possible_position(predicate: &Expr) -> Option<usize> {
         (BinaryOp::And, ..) => last_possible_position(left).or_else(|| last_possible_position(right)),
         (
             BinaryOp::Eq | BinaryOp::Lt | BinaryOp::Lte,
-            Expr::Call(super::Function::Position, _),
+            Expr::Call(Function::Position, _),
             Expr::Number(bound),
         ) => Some(*bound as usize),
         _ => None,

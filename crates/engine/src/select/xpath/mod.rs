@@ -1,23 +1,20 @@
-//! XPath 1.0. xmloxide reads the expression; it runs here, on the arena, where a sibling axis is a
-//! slice of a list that is made once.
+//! XPath 1.0 on the arena, where a sibling axis is a slice of a list that is made once.
 
 mod axes;
 mod evaluate;
+mod expr;
 mod functions;
-mod lower;
+mod parse;
 mod value;
 
 use std::borrow::Cow;
-
-use html5ever::LocalName;
-use xmloxide::xpath::ast::{Axis, BinaryOp};
 
 use super::SyntaxError;
 use crate::budget::{Budget, Overrun};
 use crate::document::{Document, NodeId};
 pub use evaluate::Memory;
 use evaluate::{Context, Evaluator};
-use functions::Function;
+use expr::Expr;
 use value::{NodeSet, Value};
 
 /// A node of the tree or an attribute. They sort in document order.
@@ -40,46 +37,9 @@ pub enum Answer<'a> {
 
 pub struct Expression(Expr);
 
-enum Expr {
-    Number(f64),
-    Text(String),
-    Negate(Box<Expr>),
-    Binary(BinaryOp, Box<Expr>, Box<Expr>),
-    Union(Box<Expr>, Box<Expr>),
-    Call(Function, Vec<Expr>),
-    Root,
-    ContextNode,
-    Filter(Box<Expr>, Vec<Expr>),
-    Path(Box<Expr>, Vec<Step>),
-    /// Nodes that do not depend on the context, so that each list item need not find them again.
-    Constant(Box<Expr>),
-}
-
-struct Step {
-    axis: Axis,
-    test: Test,
-    /// The leading predicates that look at a node and not at its position.
-    conditions: Vec<Expr>,
-    predicates: Vec<Expr>,
-}
-
-enum Test {
-    /// In lower case and as written.
-    Name(LocalName, LocalName),
-    /// With its colon; empty for `*`.
-    Prefix(String),
-    Node,
-    Text,
-    Comment,
-    Instruction(Option<String>),
-}
-
 impl Expression {
     pub fn parse(source: &str) -> Result<Self, SyntaxError> {
-        SyntaxError::check_nesting(source, false)?;
-        let tree = xmloxide::xpath::parser::parse(source)
-            .map_err(|error| SyntaxError::new(source, error.position, error.message))?;
-        lower::lower(source, tree).map(Self)
+        parse::parse(source).map(Self)
     }
 
     pub fn evaluate<'a>(

@@ -1,0 +1,5 @@
+#![allow(clippy::unwrap_used)]
+
+mod edits;
+mod files;
+mod round_trip;
