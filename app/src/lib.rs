@@ -13,7 +13,7 @@ mod shell;
 mod ui;
 
 use leptos::prelude::*;
-use leptos_meta::{Title, provide_meta_context};
+use leptos_meta::provide_meta_context;
 use leptos_router::components::{ParentRoute, Route, Router, Routes};
 use leptos_router::{SsrMode, path};
 
@@ -25,7 +25,6 @@ pub fn App() -> impl IntoView {
     provide_meta_context();
     ui::Session::provide();
     view! {
-        <Title formatter=|page: String| format!("{page} · Trowel") />
         <Router>
             <Routes fallback=pages::NotFound>
                 <Route path=path!("/login") view=pages::LoginPage ssr=SsrMode::Async />

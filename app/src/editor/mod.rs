@@ -14,13 +14,12 @@ mod tree;
 mod tree_row;
 
 use leptos::prelude::*;
-use leptos_meta::Title;
 use leptos_router::hooks::use_params_map;
 use trowel_model::ScraperId;
 
 use crate::api::preview::list_samples;
 use crate::api::scrapers::load_draft;
-use crate::ui::loaded;
+use crate::ui::{PageTitle, loaded};
 use state::Editor;
 
 pub fn editor_path(id: ScraperId) -> String {
@@ -36,7 +35,7 @@ pub fn EditorPage() -> impl IntoView {
     let content = |(draft, samples)| {
         let editor = Editor::new(draft, samples);
         view! {
-            <Title text=move || editor.name.try_get().unwrap_or_default() />
+            <PageTitle text=editor.name />
             <div class="editor">
                 <header::Header editor />
                 <tree::Tree editor />

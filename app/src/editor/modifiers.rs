@@ -57,7 +57,7 @@ pub fn Modifiers(editor: Editor, id: ActionId, modifiers: Memo<Vec<Modifier>>) -
                 <Item list index />
             </For>
             <Select id="add-modifier" options=options_of(Some("Add a modifier…"), &choices) value=nothing on_input=add />
-            <p class="field-message" aria-live="polite">{error}</p>
+            <p id="add-modifier-message" class="field-message" aria-live="polite">{error}</p>
         </div>
     }
 }

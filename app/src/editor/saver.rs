@@ -13,7 +13,7 @@ use trowel_model::{Action, ActionId, Choice, Draft, Edit, Failure, Field, FieldC
 use crate::api::scrapers::{load_draft, publish, save_edit};
 use crate::ui::Session;
 
-const RETRY_DELAY: Duration = Duration::from_secs(2);
+pub const RETRY_DELAY: Duration = Duration::from_secs(2);
 
 /// A field's text that the server has not confirmed.
 #[derive(Clone, PartialEq)]
@@ -46,6 +46,8 @@ pub struct Saver {
     pub is_saving: ArcRwSignal<bool>,
     /// Why saving is held up. It is tried again by itself.
     pub outage: ArcRwSignal<Option<Failure>>,
+    /// The new id of an action that has been put back.
+    pub restored: ArcRwSignal<Option<ActionId>>,
     jobs: ArcStoredValue<VecDeque<(Job, Done)>>,
     session: Session,
 }
@@ -67,8 +69,16 @@ fn saved_text(draft: &Draft, action: ActionId, field: Field) -> Option<String> {
 
 impl Saver {
     pub fn new(draft: Draft) -> Self {
-        let (typed, is_saving, outage, jobs) = Default::default();
-        Self { draft: ArcRwSignal::new(draft), typed, is_saving, outage, jobs, session: Session::get() }
+        let (typed, is_saving, outage, restored, jobs) = Default::default();
+        Self {
+            draft: ArcRwSignal::new(draft),
+            typed,
+            is_saving,
+            outage,
+            restored,
+            jobs,
+            session: Session::get(),
+        }
     }
 
     pub fn type_in(&self, action: ActionId, field: Field, text: String) {
@@ -199,7 +209,8 @@ impl Saver {
         let theirs = load_draft(scraper).await.ok()?.scraper.actions;
         let place = Place::end_of(parent.filter(|&parent| tree::find(&theirs, parent).is_some()));
         let title = action.title().to_owned();
-        Some(self.send(Edit::Add { place, action: action.into() }).await.map(|_| {
+        Some(self.send(Edit::Add { place, action: action.into() }).await.map(|added| {
+            self.restored.set(added);
             self.typed.write().retain(|typed| typed.action != id);
             self.session.warn(format!(
                 "Someone removed “{title}” while you were changing it. Your version has been put back."

@@ -1,20 +1,22 @@
 use std::collections::HashSet;
+use std::time::Duration;
 
 use leptos::ev;
 use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
 use trowel_model::{
-    Action, ActionId, Choice, Draft, Field, Preview, PreviewRequest, Role, Sample, SampleId, ScraperId, tree,
+    Action, ActionId, Choice, Draft, Failure, Field, Preview, PreviewRequest, Role, Sample, SampleId,
+    ScraperId, tree,
 };
 
-use super::saver::{Saver, Typed, overlay};
+use super::saver::{RETRY_DELAY, Saver, Typed, overlay};
 use crate::api::preview::run_preview;
 use crate::ui::{Debounce, Request, Session, message_for, sentence};
 
 /// How many items of each list the result shows at first.
 pub const FIRST_ROWS: usize = 50;
-const SAVE_DELAY_MS: u64 = 400;
-const PREVIEW_DELAY_MS: u64 = 30;
+const SAVE_DELAY: Duration = Duration::from_millis(400);
+const PREVIEW_DELAY: Duration = Duration::from_millis(30);
 
 /// The dialog that is open.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,7 +86,7 @@ impl Editor {
             previewing: Request::new(),
             open: RwSignal::new(None),
             saver: StoredValue::new(saver.clone()),
-            save_delay: Debounce::new(SAVE_DELAY_MS),
+            save_delay: Debounce::new(SAVE_DELAY),
         };
         editor.keep_previewing();
         editor.guard_unsaved_work(saver);
@@ -92,8 +94,15 @@ impl Editor {
     }
 
     fn keep_previewing(self) {
-        let delay = Debounce::new(PREVIEW_DELAY_MS);
+        let (delay, again) = (Debounce::new(PREVIEW_DELAY), Trigger::new());
+        let retry_delay = Debounce::new(RETRY_DELAY);
         Effect::new(move || {
+            if matches!(*self.previewing.failure.read(), Some(Failure::Unavailable(_))) {
+                retry_delay.run(move || again.notify());
+            }
+        });
+        Effect::new(move || {
+            again.track();
             let (sample, selected) = (self.sample.get(), self.selected.get());
             let request =
                 PreviewRequest { sample, actions: self.actions.get(), selected, rows: self.rows.get() };
@@ -108,6 +117,8 @@ impl Editor {
     }
 
     fn guard_unsaved_work(self, saver: Saver) {
+        let restored = saver.restored.clone();
+        Effect::new(move || _ = restored.get().map(|id| self.select(Some(id))));
         Effect::new(move || _ = (!self.session.has_expired.get()).then(|| self.saver().flush()));
         Effect::new(move || {
             let saver = saver.clone();
@@ -164,8 +175,7 @@ impl Editor {
     }
 
     pub fn has_conflict(self, id: ActionId, field: Field) -> bool {
-        self.typed_in(id, field)
-            .is_some_and(|typed| matches!(typed.refusal, Some(trowel_model::Failure::Conflict(_))))
+        self.typed_in(id, field).is_some_and(|typed| matches!(typed.refusal, Some(Failure::Conflict(_))))
     }
 
     /// Why a field cannot be saved, or else why it cannot be published.

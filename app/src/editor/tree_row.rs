@@ -53,7 +53,7 @@ impl Line {
         let is_unsaved =
             editor.typed.read().iter().any(|typed| typed.action == id && typed.refusal.is_some());
         let kind = match rule.data_type {
-            _ if rule.action != ActionKind::Get => rule.action.name(),
+            _ if rule.action != ActionKind::Get => rule.action.label(),
             Some(data_type) if !action.is_container() => data_type.label(),
             _ => "Container",
         };

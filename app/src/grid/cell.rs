@@ -38,6 +38,8 @@ fn filled_link(template: &str, table: &Table, row: &Row) -> String {
 pub fn Cell(grid: GridState, row: Memo<Row>, position: usize, column: &'static Column) -> impl IntoView {
     let value = Memo::new(move |_| row.read().cells[position].clone());
     let is_editing = RwSignal::new(false);
+    let applies =
+        Memo::new(move |_| grid.id.applies(column.key, |key| row.read().cell(grid.table, key).into()));
     let is_editable = grid.can_write && column.access == Access::Editable;
     let id = move || format!("cell-{}-{}", row.read_untracked().id, column.key);
     let text = move || shown(column, &value.read());
@@ -45,6 +47,7 @@ pub fn Cell(grid: GridState, row: Memo<Row>, position: usize, column: &'static C
     let edit_label = move || format!("Edit {} of {}", column.label, grid.name_of(&row.read()));
     let at_rest = move || {
         match column.link {
+        _ if !applies.get() => view! { <span class="faint" title="This does not apply here">"—"</span> }.into_any(),
         Some(link) => view! {
             <a href=move || filled_link(link, grid.table, &row.read())>{text}</a>
             {is_editable.then(|| view! {

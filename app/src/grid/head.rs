@@ -1,5 +1,7 @@
 //! The rows that sort and filter.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use trowel_model::grid::{Column, Kind, Query};
 
@@ -88,8 +90,11 @@ pub fn TypedFilter(
     let in_url = Memo::new(move |_| {
         grid.query.with(|query| key.map_or(&query.search[..], |key| query.filter(key)).to_owned())
     });
-    let (shown, sent, debounce) =
-        (RwSignal::new(in_url.get_untracked()), StoredValue::new(None), Debounce::new(150));
+    let (shown, sent, debounce) = (
+        RwSignal::new(in_url.get_untracked()),
+        StoredValue::new(None),
+        Debounce::new(Duration::from_millis(150)),
+    );
     // What this box sent comes back late, and must not undo what was typed since.
     Effect::new(move || {
         let text = in_url.get();

@@ -10,11 +10,10 @@ mod state;
 mod toolbar;
 
 use leptos::prelude::*;
-use leptos_meta::Title;
 use trowel_model::grid::{Page, TableId};
 
 use crate::api::grid::grid_page;
-use crate::ui::{Alert, EmptyState, Glyph, Icon, loaded};
+use crate::ui::{Alert, EmptyState, Glyph, Icon, PageTitle, loaded};
 pub use dialogs::RemoveChildren;
 pub use form::{RecordForm, scraper_options};
 use state::{GridState, Open, query_in_url};
@@ -65,7 +64,7 @@ pub fn Grid(
         }
     };
     view! {
-        <Title text=table.table().title />
+        <PageTitle text=table.table().title />
         {loaded(move || grid_page(table, query.get()), content)}
     }
 }

@@ -1,14 +1,13 @@
 //! The two pages that a stranger can see. Their forms also work before the wasm has loaded.
 
 use leptos::prelude::*;
-use leptos_meta::Title;
 use leptos_router::hooks::use_query_map;
 use trowel_model::Failure;
 
 use crate::api::ApiResult;
 use crate::api::accounts::{CreateFirstAdmin, LogIn, Standing, login_state};
 use crate::ui::{
-    Alert, Labelled, Logo, Request, leave_for, loaded, local_path, message_for, message_outside,
+    Alert, Labelled, Logo, PageTitle, Request, leave_for, loaded, local_path, message_for, message_outside,
 };
 
 fn parameter(name: &str) -> String {
@@ -105,7 +104,7 @@ fn Credentials(failure: Signal<Option<Failure>>, is_new: bool) -> impl IntoView 
 #[component]
 fn Card(title: &'static str, children: Children) -> impl IntoView {
     view! {
-        <Title text=title />
+        <PageTitle text=title />
         <main class="centered">
             <p class="brand"><Logo /></p>
             <section class="card"><h1>{title}</h1>{children()}</section>

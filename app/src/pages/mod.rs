@@ -5,7 +5,6 @@ mod password;
 mod scrapers;
 
 use leptos::prelude::*;
-use leptos_meta::Title;
 use trowel_model::grid::TableId;
 
 pub use actions::{ActionsPage, actions_path};
@@ -14,7 +13,7 @@ pub use password::{ChangePassword, LoginAgain};
 pub use scrapers::ScrapersPage;
 
 use crate::grid::Grid;
-use crate::ui::{EmptyState, Glyph};
+use crate::ui::{EmptyState, Glyph, PageTitle};
 
 #[component]
 pub fn UsersPage() -> impl IntoView {
@@ -28,7 +27,7 @@ pub fn NotFound() -> impl IntoView {
         response.set_status(axum::http::StatusCode::NOT_FOUND);
     }
     view! {
-        <Title text="Not found" />
+        <PageTitle text="Not found" />
         <main class="centered">
             <EmptyState glyph=Glyph::Search title="Not found" text="There is no page at this address.">
                 <a class="button" href=TableId::Scrapers.table().path>"Go to the scrapers"</a>

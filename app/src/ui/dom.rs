@@ -46,8 +46,8 @@ pub struct Debounce {
 }
 
 impl Debounce {
-    pub fn new(milliseconds: u64) -> Self {
-        let debounce = Self { delay: Duration::from_millis(milliseconds), waiting: StoredValue::new(None) };
+    pub fn new(delay: Duration) -> Self {
+        let debounce = Self { delay, waiting: StoredValue::new(None) };
         on_cleanup(move || debounce.cancel());
         debounce
     }

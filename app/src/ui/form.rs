@@ -18,7 +18,7 @@ pub fn Labelled(
             <label for=id.clone()>{label}</label>
             {children()}
             <p id=format!("{id}-message") class="field-message" aria-live="polite">
-                {move || error.get().unwrap_or_else(|| hint.get().into())}
+                {move || error.get().or_else(|| Some(hint.get().to_owned()).filter(|hint| !hint.is_empty()))}
             </p>
         </div>
     }
@@ -79,8 +79,9 @@ pub fn Select(
         let is_chosen = Signal::derive(move || *value.read() == own);
         view! { <option value=name selected=is_chosen.get_untracked() prop:selected=is_chosen>{label}</option> }
     };
+    let message = id.as_ref().map(|id| format!("{id}-message"));
     view! {
-        <select id=id on:change=move |event| on_input.run(event_target_value(&event))>
+        <select id=id aria-describedby=message on:change=move |event| on_input.run(event_target_value(&event))>
             <For each=move || options.get() key=Clone::clone children=option />
         </select>
     }

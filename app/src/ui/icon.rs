@@ -17,7 +17,7 @@ impl Glyph {
             Self::Pencil => "M2.5 13.5l.7-3L11 2.7L13.3 5l-7.8 7.8zM9.5 4.2l2.3 2.3",
             Self::Trash => "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9M6.7 7v4M9.3 7v4",
             Self::Copy => "M5.5 5.5h8v8h-8zM2.5 10.5v-8h8",
-            Self::Send => "M7 2.5H2.5v11H7M6 8h8M11 5l3 3l-3 3",
+            Self::Send => "M13.5 2.5L9.5 13.5L7.2 8.8L2.5 6.5zM7.2 8.8l6.3-6.3",
             Self::Info => "M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0M8 7.5V11M8 5v.2",
             Self::Download => "M8 2.5v8M4.8 7.5L8 10.7l3.2-3.2M3 13.5h10",
             Self::Upload => "M8 10.7v-8M4.8 5.7L8 2.5l3.2 3.2M3 13.5h10",

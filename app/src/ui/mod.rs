@@ -8,6 +8,7 @@ mod icon;
 mod request;
 mod session;
 mod states;
+mod title;
 
 pub use badges::PublicationBadge;
 pub use dialog::{Dialog, FormDialog};
@@ -17,6 +18,7 @@ pub use icon::{Glyph, Icon, IconButton, Logo};
 pub use request::{Request, message_for, message_outside};
 pub use session::{Session, Toasts};
 pub use states::{Alert, EmptyState, loaded};
+pub use title::PageTitle;
 
 /// A message as a sentence on its own: messages start in lower case, to follow a field's name.
 pub fn sentence(message: &str) -> String {

@@ -11,7 +11,7 @@ pub const DEMO_HOST: &str = "shop.trowel.test";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    #[error("only http and https addresses can be opened, not {0}:")]
+    #[error("only http and https addresses can be opened, not “{0}”")]
     Scheme(String),
     #[error("{0} is a private address; to allow it, start Trowel with --allow-net {0}")]
     Private(IpAddr),

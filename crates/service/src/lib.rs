@@ -22,7 +22,7 @@ use trowel_store::{Setting, Store};
 pub use accounts::{Login, Sessions};
 pub use actor::Actor;
 pub use error::Error;
-pub use preview::{ASSET_PATH, Asset};
+pub use preview::{ASSET_PATH, Asset, Progress};
 pub use samples::SampleSource;
 pub use transfer::{Export, ImportOptions, read_scraper_file};
 
@@ -41,6 +41,7 @@ pub struct Service {
     pages: PageStore,
     fetcher: Fetcher,
     parsed_samples: preview::PageCache,
+    downloads: Arc<preview::Downloads>,
     asset_key: Arc<str>,
     /// Hashing and parsing take a core and much memory each, so only a few run at once.
     cores: Arc<Semaphore>,
@@ -72,6 +73,7 @@ impl Service {
             pages,
             fetcher,
             parsed_samples: preview::page_cache(),
+            downloads: Arc::default(),
             asset_key: asset_key.into(),
             cores,
         })

@@ -1,12 +1,13 @@
 //! What the preview's frame loads. Each answer is sandboxed by its own header, so it is as harmless in a tab of its own.
 
 use axum::Extension;
+use axum::body::Bytes;
 use axum::extract::{Path, Query};
-use axum::http::{StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use serde::Deserialize;
 use trowel_model::SampleId;
-use trowel_service::{Actor, Service};
+use trowel_service::{ASSET_PATH, Actor, Asset, Progress, Service};
 
 use super::Refusal;
 
@@ -24,25 +25,40 @@ pub async fn sample(
     (headers, service.sample_frame(&actor, id).await.map(Html).map_err(Refusal::from)).into_response()
 }
 
+/// Browsers give up after 20 redirects.
+const MAX_WAITS: u8 = 18;
+
 #[derive(Deserialize)]
 pub struct SignedAddress {
     url: String,
     signature: String,
+    #[serde(default)]
+    waits: u8,
 }
 
 pub async fn asset(
     Extension(service): Extension<Service>,
     Extension(actor): Extension<Actor>,
+    uri: Uri,
     Query(address): Query<SignedAddress>,
 ) -> Result<Response, Refusal> {
-    // An error status would fill the admin's console with the site's broken links.
-    let Some(asset) = service.asset(&actor, &address.url, &address.signature).await? else {
-        return Ok((StatusCode::NO_CONTENT, [(header::CONTENT_TYPE, "text/css")]).into_response());
-    };
-    let headers = [
-        (header::CONTENT_TYPE, asset.content_type),
-        (header::CONTENT_SECURITY_POLICY, ASSET_POLICY),
-        (header::CACHE_CONTROL, "private, max-age=86400"),
-    ];
-    Ok((headers, asset.body).into_response())
+    Ok(match service.asset(&actor, &address.url, &address.signature).await? {
+        Progress::Ready(Asset { content_type, body }) => {
+            let headers = [
+                (header::CONTENT_TYPE, content_type),
+                (header::CONTENT_SECURITY_POLICY, ASSET_POLICY),
+                (header::CACHE_CONTROL, "private, max-age=86400"),
+            ];
+            (headers, Bytes::from_owner(body)).into_response()
+        }
+        // Asking again frees the connection for whatever has waited behind this request.
+        Progress::Waiting if address.waits < MAX_WAITS => {
+            let signed = uri.query().and_then(|query| query.split("&waits=").next()).unwrap_or_default();
+            Redirect::temporary(&format!("{ASSET_PATH}?{signed}&waits={}", address.waits + 1)).into_response()
+        }
+        // An error status would fill the admin's console with the site's broken links.
+        Progress::Waiting | Progress::Missing => {
+            (StatusCode::NO_CONTENT, [(header::CONTENT_TYPE, "text/css")]).into_response()
+        }
+    })
 }

@@ -11,7 +11,7 @@ use trowel_model::{Preview, PreviewRequest, Problem, Role, SampleId};
 
 use crate::error::not_found;
 use crate::{Actor, Result, Service};
-pub use assets::{ASSET_PATH, Asset};
+pub use assets::{ASSET_PATH, Asset, Downloads, Progress};
 
 /// Parsed pages by their key in the page store.
 pub type PageCache = moka::sync::Cache<String, Arc<Page>>;
