@@ -24,6 +24,7 @@ pub use shell::shell;
 pub fn App() -> impl IntoView {
     provide_meta_context();
     ui::Session::provide();
+    editor::Savers::provide();
     view! {
         <Router>
             <Routes fallback=pages::NotFound>

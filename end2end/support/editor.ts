@@ -52,6 +52,11 @@ export class Editor {
     await this.field("Key").fill(key);
   }
 
+  async modify(name: string) {
+    await button(this.page, "Add a modifier").click();
+    await button(this.page, name).click();
+  }
+
   async saved() {
     await expect(this.page.locator(".save-state")).toHaveText("Saved");
   }

@@ -27,6 +27,7 @@ export const test = base.extend<Fixtures>({
   trowel: async ({ binary }, use) => {
     await binary.start();
     await use(binary);
+    expect(binary.log).not.toMatch(/panicked|ERROR/);
   },
   // eslint-disable-next-line no-empty-pattern -- As above.
   site: async ({}, use) => {

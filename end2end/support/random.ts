@@ -58,7 +58,7 @@ export class Random {
     ]);
   }
 
-  private compound(depth: number, positions: boolean) {
+  private compound(depth: number, positions: boolean): string {
     const plain = () => this.pick(".a|.b|#i5|[id]|[title]|[title=x-y]|[title^=x]|[title$='z']|[title~=x]|[title*='-']|[title!=x-y]|[title=2]");
     const structure = () => this.pick(":first-child|:last-child|:only-child|:nth-child(2n+1)|:nth-last-child(2)|:nth-of-type(3)|:last-of-type|:empty");
     const extension = () => this.pick(":contains(x)|:contains('y z')|:parent|:header|:input|:text|:radio|:submit|:button|:checked|:selected|:disabled|:enabled|:lang(en)");

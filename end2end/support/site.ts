@@ -6,7 +6,6 @@ import type { AddressInfo } from "node:net";
 export class Site {
   readonly files = new Map<string, { type: string; body: string }>();
   readonly requests: { path: string; isTrowel: boolean }[] = [];
-  connections = 0;
   origin = "";
 
   private readonly server = createServer((request, response) => {
@@ -14,7 +13,7 @@ export class Site {
     this.requests.push({ path, isTrowel: request.headers["user-agent"]?.includes("Trowel") ?? false });
     const file = this.files.get(path);
     response.writeHead(file ? 200 : 404, { "content-type": file?.type ?? "text/plain" }).end(file?.body);
-  }).on("connection", () => (this.connections += 1));
+  });
 
   async start() {
     await once(this.server.listen(0, "127.0.0.1"), "listening");

@@ -11,6 +11,8 @@ export class Trowel {
   readonly folder = mkdtempSync(join(tmpdir(), "trowel-test-"));
   origin = "";
   setupLink = "";
+  /** All that the server has printed. */
+  log = "";
   private server?: ChildProcess;
 
   private get env() {
@@ -27,6 +29,7 @@ export class Trowel {
       server.on("exit", () => reject(new Error(`trowel stopped: ${printed}`)));
       server.stderr.on("data", (text: Buffer) => {
         printed += text.toString();
+        this.log += text.toString();
         this.origin = /Trowel is at (\S+)\/\n/.exec(printed)?.[1] ?? "";
         this.setupLink ||= /(\S+setup\?token=\w+)\n/.exec(printed)?.[1] ?? "";
         if (this.origin && this.setupLink) resolve();

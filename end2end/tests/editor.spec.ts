@@ -99,17 +99,17 @@ test("a half-typed selector is kept, shown with its position, and not published"
 test("each modifier shows its value, and an ambiguous one offers the readings", async ({ admin: page }) => {
   const editor = await Editor.open(page, 1, PAGE);
   await editor.row("b").click();
-  await editor.field("Modifiers").selectOption("Number");
+  await editor.modify("Number");
   await expect(editor.row("b")).toContainText("“1,234” can mean 1234 or 1.234");
   await button(page, "Read as 1234").click();
   await expect(page.locator(".trace")).toHaveText(['Read"1,234"', "Gives1234"]);
 
   await editor.row("i").click();
-  await editor.field("Modifiers").selectOption("Date");
+  await editor.modify("Date");
   await button(page, "Read as 2026-04-03").click();
-  await editor.field("Modifiers").selectOption("Truncate");
+  await editor.modify("Truncate");
   await editor.field("Length").fill("7");
-  await editor.field("Modifiers").selectOption("Default");
+  await editor.modify("Default");
   await editor.field("Value").fill("0");
   await expect(page.locator(".trace")).toHaveText(['Read"03/04/2026"', 'Gives"2026-04-03"', 'Gives"2026-04"', 'Gives"2026-04"']);
   await editor.expectData({ a: "link", list: [{ b: 1234, i: "2026-04" }, { b: 7, i: 0 }] });

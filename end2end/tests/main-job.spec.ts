@@ -28,7 +28,7 @@ test("an admin builds a scraper with a nested list, and the export gives the sam
   await editor.add("list", "goods", "li");
   await editor.add("field", "name", "a");
   await editor.add("field", "price", "i");
-  await editor.field("Modifiers").selectOption("Number");
+  await editor.modify("Number");
   await editor.add("field", "link", "a");
   await editor.field("Type").selectOption("Address");
   await expect(editor.row("name")).toContainText('"Sencha"');
@@ -69,6 +69,12 @@ test("a newcomer sees the demo shop's data with no network", async ({ admin: pag
   await page.getByLabel("Sample", { exact: true }).selectOption("shop.trowel.test/page/2");
   await expect(editor.result.getByRole("row", { name: /Stone urn 1249/ })).toBeVisible();
   await expect(editor.frame.locator("[data-trowel-match]")).toHaveCount(6);
+  await editor.row("price").click();
+  await expect(page).toHaveURL(/action=4&sample=2$/);
+  await page.reload();
+  await expect(editor.frame.locator(".price[data-trowel-match]")).toHaveCount(6);
+  await page.goBack();
+  await expect(button(page, "New scraper")).toBeVisible();
 });
 
 test("a file is imported in the browser, and a bad one says what is wrong", async ({ admin: page, trowel, expectedErrors }) => {

@@ -26,8 +26,13 @@ test("a page has its styles and images, through the server, and does nothing", a
   await editor.download(url);
 
   await expect(editor.frame.locator("h1[data-trowel-match]")).toHaveCSS("color", "rgb(1, 2, 3)");
-  await expect(editor.frame.locator("#lazy")).toHaveJSProperty("naturalWidth", 40);
-  for (const name of ["script", "link", "Send"]) await editor.frame.getByText(name, { exact: true }).click();
+  await expect(editor.frame.locator("#lazy")).toHaveCSS("width", "40px");
+  // With the bare mouse: Playwright's own click puts listeners into the frame, which the sandbox reports.
+  for (const name of ["script", "link", "Send"]) {
+    const box = await editor.frame.getByText(name, { exact: true }).boundingBox();
+    await page.mouse.click((box?.x ?? NaN) + 4, (box?.y ?? NaN) + 4);
+  }
+  await expect(editor.frame.getByText("Send")).toBeFocused();
   await expect(editor.frame.locator("html:not([data-ran]) h1")).toBeVisible();
   await expect.poll(() => site.requests.map(({ path }) => path).sort())
     .toEqual(["/", "/gone.png", "/lazy.svg", "/main.css", "/more.css", "/paper.svg"]);

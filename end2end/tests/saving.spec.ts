@@ -65,3 +65,29 @@ test("typing is saved when the editor is left at once", async ({ admin: page, tr
   await expect(button(page, "New user")).toBeVisible();
   await expect.poll(() => trowel.outline("one")).toBe("heading");
 });
+
+test("typing that is refused after the editor was left is told of, and waits there", async ({ admin: page, expectedErrors }) => {
+  expectedErrors.push(/422/);
+  const editor = await Editor.open(page, 1);
+  await editor.field("Condition").selectOption("equal to");
+  await editor.field("Number of matches").fill("two");
+  await page.getByRole("link", { name: "Scrapers", exact: true }).first().click();
+  await expect(page.getByText("A change to “One” is not saved")).toBeVisible();
+  await page.getByRole("link", { name: "One", exact: true }).click();
+  await expect(editor.field("Number of matches")).toHaveValue("two");
+  await button(page, "Export").click();
+  await expect(page.getByText("Settle it first")).toBeVisible();
+  await editor.field("Condition").selectOption("Always run");
+  await editor.saved();
+});
+
+test("on a slow connection, keys typed after adding are the selector, and the table shows the last change", async ({ admin: page, trowel }) => {
+  const editor = await Editor.open(page, 1);
+  await page.route("**/api/save_edit", (route) => setTimeout(() => void route.continue(), 300));
+  await editor.row("title").press("f");
+  await page.keyboard.type("dl.field d", { delay: 60 });
+  await expect(editor.field("Selector")).toHaveValue("dl.field d");
+  await page.getByRole("link", { name: "Table" }).click();
+  await expect(page.locator("tbody td[data-key=selector]")).toHaveText(["h1", "dl.field d"]);
+  expect(trowel.outline("one")).toBe("title field");
+});

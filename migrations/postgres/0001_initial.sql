@@ -9,12 +9,15 @@ CREATE TABLE scrapers (
     run_settings TEXT NOT NULL,
     revision BIGINT NOT NULL,
     version BIGINT,
+    -- What the newest version is called. It stays taken while the draft has another ident.
+    published_ident TEXT,
     has_changes BIGINT NOT NULL,
     updated_at TEXT NOT NULL,
     removed_at TEXT
 );
 CREATE UNIQUE INDEX scrapers_name ON scrapers (name) WHERE removed_at IS NULL;
 CREATE UNIQUE INDEX scrapers_ident ON scrapers (ident) WHERE removed_at IS NULL;
+CREATE UNIQUE INDEX scrapers_published_ident ON scrapers (published_ident) WHERE removed_at IS NULL;
 
 CREATE TABLE scraper_actions (
     id BIGINT NOT NULL PRIMARY KEY,

@@ -1,11 +1,14 @@
 //! What buttons, keys and drops do to the tree.
 
 use leptos::prelude::*;
-use trowel_model::{Action, ActionId, Children, DataType, Edit, Failure, Place, Rule, tree, unused_key};
+use trowel_model::{
+    Action, ActionId, Children, DataType, Edit, Failure, Field, Place, Rule, tree, unused_key,
+};
+use wasm_bindgen::JsCast;
 
 use super::saver::Job;
 use super::state::Editor;
-use crate::ui::{focus_soon, leave_for, sentence};
+use crate::ui::{focus_soon, focus_then, leave_for, sentence};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Nudge {
@@ -83,9 +86,26 @@ impl Editor {
                 action: Action::new(Rule { data_key, data_type: Some(data_type), ..Rule::default() }).into(),
             })
         };
+        // Keys that come before the server's answer are the start of the selector, and not commands.
+        let Some(early_keys) = self.early_keys.get_untracked() else { return };
+        early_keys.set_value("");
+        let _focusable = early_keys.focus();
         self.edit(make, move |added| {
             self.select(added);
-            focus_soon("#action-selector");
+            focus_then("#action-selector", move || {
+                let typed = self
+                    .early_keys
+                    .try_get_untracked()
+                    .flatten()
+                    .map(|input| input.value())
+                    .filter(|typed| !typed.is_empty());
+                if let (Some(id), Some(typed), Some(field)) =
+                    (added, typed, document().get_element_by_id("action-selector"))
+                {
+                    field.unchecked_into::<web_sys::HtmlTextAreaElement>().set_value(&typed);
+                    self.type_in(id, Field::Selector, typed);
+                }
+            });
         });
     }
 
@@ -131,10 +151,10 @@ impl Editor {
     }
 
     pub fn publish(self) {
-        if let Some(unsaved) = self.typed.read_untracked().iter().find(|typed| typed.refusal.is_some()) {
-            self.select(Some(unsaved.action));
-            return self.session.warn("Not published: a change to this action is not saved yet.");
-        }
+        self.after_saving(move || self.publish_saved());
+    }
+
+    fn publish_saved(self) {
         let published = move |_| {
             self.session.notify(format!(
                 "Published version {}.",
@@ -155,9 +175,16 @@ impl Editor {
         });
     }
 
-    /// Runs `then` once everything typed so far is on the server.
+    /// Runs `then` once everything typed so far is on the server. If that cannot be, it shows where.
     pub fn after_saving(self, then: impl Fn() + Send + Sync + 'static) {
-        self.run(Job::Nothing, move |_| then());
+        self.run(Job::Nothing, move |_| {
+            let Some(action) = self.typed.with_untracked(|typed| typed.first().map(|typed| typed.action))
+            else {
+                return then();
+            };
+            self.select(Some(action));
+            self.session.warn("A change to this action is not saved. Settle it first.");
+        });
     }
 
     pub fn export(self) {

@@ -11,12 +11,12 @@ use crate::ui::{FormDialog, Labelled, Request, Select};
 
 #[component]
 pub fn Dialogs(editor: Editor) -> impl IntoView {
-    let on_close = Callback::new(move |()| editor.open.set(None));
+    let (on_close, adding_sample) = (Callback::new(move |()| editor.open.set(None)), Request::new());
     move || {
         let open = editor.open.get()?;
         Some(untrack(|| match open {
             Open::Settings => view! { <Settings editor on_close /> }.into_any(),
-            Open::AddSample => view! { <AddSample editor on_close /> }.into_any(),
+            Open::AddSample => view! { <AddSample editor request=adding_sample on_close /> }.into_any(),
             Open::RemoveSample(id) => view! { <RemoveSample editor id on_close /> }.into_any(),
             Open::Remove(id) => view! { <RemoveAction editor id on_close /> }.into_any(),
             Open::CopyTo(id) => view! { <CopyTo editor id on_close /> }.into_any(),

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use leptos::html::Iframe;
 use leptos::prelude::*;
 use trowel_model::{MATCH_ATTRIBUTE, NODE_ATTRIBUTE, SampleId};
 use wasm_bindgen::JsCast;
@@ -17,22 +18,46 @@ type Elements = HashMap<u32, Element>;
 
 #[component]
 pub fn Frame(editor: Editor, sample: SampleId) -> impl IntoView {
-    let frame = NodeRef::<leptos::html::Iframe>::new();
-    let address = move || format!("/preview/sample/{sample}");
-    let elements = RwSignal::new_local(None::<Elements>);
-    // The frame's load event waits for every image, so its document is watched instead.
-    Effect::new(move || {
-        let look = move || {
-            if elements.read_untracked().is_none()
-                && let Some(page) = frame.get_untracked().and_then(|frame| parsed_page(&frame, &address()))
-            {
-                elements.set(Some(take_over(&page)));
-            }
+    let (frame, is_loading) = (NodeRef::<Iframe>::new(), RwSignal::new(true));
+    let address = format!("/preview/sample/{sample}");
+    let watched = address.clone();
+    // In an effect, because what it holds must not be made on the server.
+    Effect::new(move || untrack(|| outline_matches(editor, watch(frame, watched.clone(), is_loading))));
+    view! {
+        <iframe node_ref=frame title="Sample page" sandbox="allow-same-origin" referrerpolicy="no-referrer" tabindex="-1" src=address></iframe>
+        <p class="loading over-frame" role="status" hidden=move || !is_loading.get()>"Loading the page's styles and images…"</p>
+    }
+}
+
+/// Gives the page's elements once it is parsed. The frame's load event would wait for every image.
+fn watch(
+    frame: NodeRef<Iframe>,
+    address: String,
+    is_loading: RwSignal<bool>,
+) -> RwSignal<Option<Elements>, LocalStorage> {
+    let elements = RwSignal::new_local(None);
+    let look = move || {
+        let Some(page) = frame
+            .get_untracked()
+            .filter(|_| is_loading.get_untracked())
+            .and_then(|frame| parsed_page(&frame, &address))
+        else {
+            return;
         };
-        if let Ok(timer) = set_interval_with_handle(look, Duration::from_millis(30)) {
-            on_cleanup(move || timer.clear());
+        if elements.read_untracked().is_none() {
+            elements.set(Some(take_over(&page)));
         }
-    });
+        if page.ready_state() == "complete" {
+            is_loading.set(false);
+        }
+    };
+    if let Ok(timer) = set_interval_with_handle(look, Duration::from_millis(30)) {
+        on_cleanup(move || timer.clear());
+    }
+    elements
+}
+
+fn outline_matches(editor: Editor, elements: RwSignal<Option<Elements>, LocalStorage>) {
     let highlights = Memo::new(move |_| editor.with_current_preview(|preview| preview.highlights.clone()));
     Effect::new(move |outlined: Option<Vec<Element>>| {
         let outlined = outlined.unwrap_or_default();
@@ -43,9 +68,6 @@ pub fn Frame(editor: Editor, sample: SampleId) -> impl IntoView {
         bring_into_view(&matches);
         matches
     });
-    view! {
-        <iframe node_ref=frame title="Sample page" sandbox="allow-same-origin" referrerpolicy="no-referrer" tabindex="-1" src=address()></iframe>
-    }
 }
 
 fn parsed_page(frame: &HtmlIFrameElement, address: &str) -> Option<Document> {

@@ -5,6 +5,7 @@ mod dialogs;
 mod form;
 mod frame;
 mod header;
+mod left_behind;
 mod modifiers;
 mod result;
 mod samples;
@@ -20,6 +21,7 @@ use trowel_model::ScraperId;
 use crate::api::preview::list_samples;
 use crate::api::scrapers::load_draft;
 use crate::ui::{PageTitle, loaded};
+pub use left_behind::Savers;
 use state::Editor;
 
 pub fn editor_path(id: ScraperId) -> String {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use trowel_model::{ActionId, Choice, DateOrder, Field, Modifier, Step, Trace};
 
 use super::state::Editor;
-use crate::ui::{Glyph, IconButton, Select, TextInput, focus_soon, options_of, sentence};
+use crate::ui::{Glyph, Icon, IconButton, Select, TextInput, focus_soon, options_of, sentence};
 
 #[derive(Clone, Copy)]
 struct List {
@@ -31,15 +31,24 @@ impl List {
 pub fn Modifiers(editor: Editor, id: ActionId, modifiers: Memo<Vec<Modifier>>) -> impl IntoView {
     let trace = Memo::new(move |_| editor.with_current_preview(|preview| preview.trace.clone()).flatten());
     let list = List { editor, id, modifiers, trace };
-    let choices = Modifier::catalogue().map(|modifier| (modifier.op(), modifier.label()));
-    let nothing = RwSignal::new(String::new());
-    let add = move |op: String| {
-        let position = modifiers.read_untracked().len();
-        list.change(|modifiers| {
-            modifiers.extend(Modifier::catalogue().into_iter().find(|modifier| modifier.op() == op))
-        });
-        nothing.notify();
-        focus_soon(format!("[id^=modifier-{position}-]"));
+    let is_choosing = RwSignal::new(false);
+    let choice = move |modifier: Modifier| {
+        let label = modifier.label();
+        let add = move |_| {
+            let position = modifiers.read_untracked().len();
+            list.change(|modifiers| modifiers.push(modifier.clone()));
+            is_choosing.set(false);
+            focus_soon(format!("[id^=modifier-{position}-], #add-modifier"));
+        };
+        view! { <button class="button small" on:click=add>{label}</button> }
+    };
+    let adder = move || {
+        view! {
+            <button id="add-modifier" class="button" aria-expanded=move || is_choosing.get().to_string() on:click=move |_| is_choosing.update(|is| *is = !*is)>
+                <Icon glyph=Glyph::Plus />"Add a modifier"
+            </button>
+            <Show when=move || is_choosing.get()><div class="buttons">{Modifier::catalogue().into_iter().map(choice).collect_view()}</div></Show>
+        }
     };
     let start = move || {
         let Trace { read, after_regexp, .. } = trace.get()?;
@@ -50,14 +59,14 @@ pub fn Modifiers(editor: Editor, id: ActionId, modifiers: Memo<Vec<Modifier>>) -
     };
     let error = move || editor.error(id, Field::Modifiers);
     view! {
-        <div class="field modifiers" class:invalid=move || error().is_some()>
-            <label for="add-modifier">"Modifiers"</label>
+        <div class="field modifiers" role="group" aria-label="Modifiers" class:invalid=move || error().is_some()>
+            <p class="label">"Modifiers"</p>
             {start}
             <For each=move || 0..modifiers.read().len() key=move |&index| (index, modifiers.read_untracked()[index].op()) let:index>
                 <Item list index />
             </For>
-            <Select id="add-modifier" options=options_of(Some("Add a modifier…"), &choices) value=nothing on_input=add />
-            <p id="add-modifier-message" class="field-message" aria-live="polite">{error}</p>
+            {editor.can_write.then(adder)}
+            <p class="field-message" aria-live="polite">{error}</p>
         </div>
     }
 }

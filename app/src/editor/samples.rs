@@ -44,9 +44,10 @@ pub fn SamplePane(editor: Editor) -> impl IntoView {
         }
     };
     let content = move || {
-        match editor.sample.get() {
-        Some(sample) => view! { <Frame editor sample /> }.into_any(),
-        None => view! {
+        match has_sample.get() {
+        // A new frame for each sample: changing one frame's address would add to the browser's history.
+        true => view! { <For each=move || editor.sample.get() key=|&id| id let:sample><Frame editor sample /></For> }.into_any(),
+        false => view! {
             <EmptyState glyph=Glyph::Page title="No sample page yet" text="Add a page from the site, and see what each action finds in it as you type.">
                 {editor.can_write.then(|| view! { <button class="button primary" on:click=move |_| add()><Icon glyph=Glyph::Plus />"Add a sample"</button> })}
             </EmptyState>
@@ -63,13 +64,23 @@ pub fn SamplePane(editor: Editor) -> impl IntoView {
 }
 
 #[component]
-pub fn AddSample(editor: Editor, on_close: Callback<()>) -> impl IntoView {
-    let (request, source) = (Request::new(), RwSignal::new("url"));
+pub fn AddSample(
+    editor: Editor,
+    /// It outlives the dialog, so that a download which ends after Cancel still shows up.
+    request: Request,
+    on_close: Callback<()>,
+) -> impl IntoView {
+    request.failure.set(None);
+    let source = RwSignal::new("url");
     let added = move |sample: Sample| {
         let id = sample.id;
         editor.samples.write().push(sample);
-        editor.show_sample(Some(id));
-        on_close.run(());
+        if editor.open.get_untracked() == Some(Open::AddSample) {
+            editor.show_sample(Some(id));
+            on_close.run(());
+        } else {
+            editor.show_sample(editor.sample.get_untracked().or(Some(id)));
+        }
     };
     let submit = move |event| {
         let Some(form) = form_data(&event) else { return };

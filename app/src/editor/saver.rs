@@ -98,6 +98,15 @@ impl Saver {
         }
     }
 
+    /// A refusal in a field that the form no longer shows could not be put right.
+    pub fn drop_hidden_refusals(&self, action: &Action) {
+        self.typed.write().retain(|typed| {
+            typed.action != action.id
+                || typed.field.applies_to(action)
+                || action.rule.clone().set_text(typed.field, &typed.text).is_ok()
+        });
+    }
+
     /// Ends a conflict in favour of the typed text, or of the other person's.
     pub fn resolve(&self, action: ActionId, field: Field, keeps_typed: bool) {
         self.typed.write().retain_mut(|typed| {
@@ -244,10 +253,18 @@ impl Saver {
     /// Takes in what others have changed.
     pub async fn reload(&self) {
         let id = self.draft.read_untracked().id;
-        if let Ok(draft) = load_draft(id).await
-            && draft.revision >= self.draft.read_untracked().revision
-        {
+        if let Ok(draft) = load_draft(id).await {
+            self.take_in(draft);
+        }
+    }
+
+    pub fn take_in(&self, draft: Draft) {
+        if draft.revision >= self.draft.read_untracked().revision {
             self.draft.set(draft);
         }
+    }
+
+    pub fn has_typing(&self) -> bool {
+        !self.typed.read_untracked().is_empty()
     }
 }

@@ -1,7 +1,6 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use leptos::ev;
 use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
 use trowel_model::{
@@ -9,6 +8,7 @@ use trowel_model::{
     ScraperId, tree,
 };
 
+use super::left_behind::Savers;
 use super::saver::{RETRY_DELAY, Saver, Typed, overlay};
 use crate::api::preview::run_preview;
 use crate::ui::{Debounce, Request, Session, message_for, sentence};
@@ -52,6 +52,8 @@ pub struct Editor {
     preview: RwSignal<Option<Answer>>,
     pub previewing: Request,
     pub open: RwSignal<Option<Open>>,
+    /// Catches what is typed while an action is being added.
+    pub early_keys: NodeRef<leptos::html::Input>,
     saver: StoredValue<Saver>,
     save_delay: Debounce,
 }
@@ -59,11 +61,13 @@ pub struct Editor {
 impl Editor {
     pub fn new(draft: Draft, samples: Vec<Sample>) -> Self {
         let (session, id) = (Session::get(), draft.id);
-        let asked_for = use_query_map().read_untracked().get("action").and_then(|id| id.parse().ok());
+        let asked_for =
+            |name| use_query_map().read_untracked().get(name).and_then(|id| id.parse::<i64>().ok());
         let first_list = draft.scraper.actions.iter().find(|action| !action.child.is_empty());
-        let choice =
-            RwSignal::new(asked_for.or(first_list.or(draft.scraper.actions.first()).map(|action| action.id)));
-        let saver = Saver::new(draft);
+        let choice = RwSignal::new(
+            asked_for("action").or(first_list.or(draft.scraper.actions.first()).map(|action| action.id)),
+        );
+        let saver = Savers::open(draft);
         let (draft, typed) = (RwSignal::from(saver.draft.clone()), RwSignal::from(saver.typed.clone()));
         let actions = Memo::new(move |_| overlay(&draft.read(), &typed.read()));
         let editor = Self {
@@ -79,17 +83,25 @@ impl Editor {
                 choice.get().filter(|&id| tree::find(&actions.read(), id).is_some())
             }),
             collapsed: RwSignal::default(),
-            sample: RwSignal::new(samples.first().map(|sample| sample.id)),
+            sample: RwSignal::new(
+                samples
+                    .iter()
+                    .find(|sample| Some(sample.id) == asked_for("sample"))
+                    .or(samples.first())
+                    .map(|sample| sample.id),
+            ),
             samples: RwSignal::new(samples),
             rows: RwSignal::new(FIRST_ROWS),
             preview: RwSignal::new(None),
             previewing: Request::new(),
             open: RwSignal::new(None),
+            early_keys: NodeRef::new(),
             saver: StoredValue::new(saver.clone()),
             save_delay: Debounce::new(SAVE_DELAY),
         };
         editor.keep_previewing();
-        editor.guard_unsaved_work(saver);
+        editor.follow_saver(&saver);
+        editor.keep_in_address();
         editor
     }
 
@@ -116,22 +128,25 @@ impl Editor {
         });
     }
 
-    fn guard_unsaved_work(self, saver: Saver) {
+    fn follow_saver(self, saver: &Saver) {
         let restored = saver.restored.clone();
         Effect::new(move || _ = restored.get().map(|id| self.select(Some(id))));
         Effect::new(move || _ = (!self.session.has_expired.get()).then(|| self.saver().flush()));
-        Effect::new(move || {
-            let saver = saver.clone();
-            let warning = window_event_listener(ev::beforeunload, move |event| {
-                if !self.typed.read_untracked().is_empty() {
-                    self.saver().flush();
-                    event.prevent_default();
-                }
-            });
-            on_cleanup(move || {
-                warning.remove();
-                saver.flush();
-            });
+    }
+
+    /// So that a reload, or a copied link, comes back to the same action and sample.
+    fn keep_in_address(self) {
+        Effect::new(move |is_rerun: Option<()>| {
+            let parameters = [("action", self.selected.get()), ("sample", self.sample.get())];
+            let pairs: Vec<_> =
+                parameters.iter().filter_map(|(name, id)| Some(format!("{name}={}", (*id)?))).collect();
+            if let (Some(()), Ok(history)) = (is_rerun, window().history()) {
+                let _same_origin = history.replace_state_with_url(
+                    &history.state().unwrap_or_default(),
+                    "",
+                    Some(&format!("?{}", pairs.join("&"))),
+                );
+            }
         });
     }
 
@@ -171,6 +186,9 @@ impl Editor {
     pub fn type_in(self, id: ActionId, field: Field, text: String) {
         let saver = self.saver();
         saver.type_in(id, field, text);
+        if let Some(action) = untrack(|| self.action(id)) {
+            saver.drop_hidden_refusals(&action);
+        }
         self.save_delay.run(move || saver.flush());
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
-use trowel_model::{ActionId, Children, DataType, Place, tree};
+use trowel_model::{ActionId, Children, DataType, Place, Rule, tree};
 
 use super::commands::{Nudge, focus_selected_row};
 use super::state::{Editor, Open};
@@ -31,10 +31,11 @@ pub fn Tree(editor: Editor) -> impl IntoView {
                 <h2>"Actions"</h2>
                 <span class="spacer"></span>
                 {editor.can_write.then(|| view! {
-                    <button class="button small" aria-label="Add a field" on:click=move |_| editor.add(DataType::CleanText)>
+                    <input class="unseen" node_ref=editor.early_keys tabindex="-1" aria-label="Selector of the action that is being added" />
+                    <button class="button small" aria-label="Add a field" title="Add a field (F)" on:click=move |_| editor.add(DataType::CleanText)>
                         <Icon glyph=Glyph::Plus />"Field"
                     </button>
-                    <button class="button small" aria-label="Add a list" on:click=move |_| editor.add(DataType::Array)>
+                    <button class="button small" aria-label="Add a list" title="Add a list (L)" on:click=move |_| editor.add(DataType::Array)>
                         <Icon glyph=Glyph::Plus />"List"
                     </button>
                 })}
@@ -79,10 +80,10 @@ fn TreeButtons(editor: Editor) -> impl IntoView {
     };
     view! {
         <footer class="pane-footer" role="group" aria-label="With the selected action">
-            {nudge_button(Glyph::Up, "Move up (Alt+↑)", Nudge::Up)}
-            {nudge_button(Glyph::Down, "Move down (Alt+↓)", Nudge::Down)}
-            {nudge_button(Glyph::Left, "Move out of its parent (Alt+←)", Nudge::Out)}
-            {nudge_button(Glyph::Right, "Move into the action above (Alt+→)", Nudge::In)}
+            {nudge_button(Glyph::MoveUp, "Move up (Alt+↑)", Nudge::Up)}
+            {nudge_button(Glyph::MoveDown, "Move down (Alt+↓)", Nudge::Down)}
+            {nudge_button(Glyph::MoveLeft, "Move out of its parent (Alt+←)", Nudge::Out)}
+            {nudge_button(Glyph::MoveRight, "Move into the action above (Alt+→)", Nudge::In)}
             <span class="spacer"></span>
             <IconButton glyph=Glyph::Copy label="Duplicate (D)" disabled=has_none on_press=on_selected(Editor::duplicate) />
             <IconButton glyph=Glyph::Send label="Copy to another scraper" disabled=has_none
@@ -94,12 +95,13 @@ fn TreeButtons(editor: Editor) -> impl IntoView {
 
 /// An action that has only just been added goes without a question.
 fn ask_to_remove(editor: Editor, id: ActionId) {
+    let blank = |rule: &Rule| Rule {
+        data_key: rule.data_key.clone(),
+        data_type: Some(DataType::CleanText),
+        ..Rule::default()
+    };
     match untrack(|| editor.action(id)) {
-        Some(action)
-            if action.child.is_empty()
-                && action.rule.selector.is_empty()
-                && action.rule.modifiers.is_empty() =>
-        {
+        Some(action) if action.child.is_empty() && action.rule == blank(&action.rule) => {
             editor.remove(id, Children::Drop)
         }
         _ => editor.open.set(Some(Open::Remove(id))),

@@ -32,7 +32,7 @@ pub fn Head(grid: GridState) -> impl IntoView {
             </tr>
             <tr class="filters">
                 {grid.can_write.then(|| view! { <td></td> })}
-                {grid.listed().map(|(_, column)| view! { <td><Filter grid column /></td> }).collect_view()}
+                {grid.listed().map(|(_, column)| view! { <td data-key=column.key><Filter grid column /></td> }).collect_view()}
                 <td></td>
             </tr>
         </thead>

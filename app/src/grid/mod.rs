@@ -51,7 +51,7 @@ pub fn Grid(
                 {above.run()}
                 <toolbar::Toolbar grid />
                 <Alert message=grid.loading.error_outside(Signal::default()) />
-                <div class="grid" aria-busy=move || grid.loading.is_busy.get().to_string()>
+                <div class="grid" tabindex="-1" aria-busy=move || grid.loading.is_busy.get().to_string()>
                     <table aria-label=grid.table.title>
                         <head::Head grid />
                         <rows::Rows grid />

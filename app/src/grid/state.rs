@@ -4,7 +4,7 @@ use leptos_router::hooks::{use_location, use_navigate};
 use trowel_model::grid::{Column, Command, Page, Query, Row, Table, TableId};
 
 use crate::api::grid::{grid_page, grid_write};
-use crate::ui::{Request, Session};
+use crate::ui::{Request, Session, focus_soon};
 
 /// The dialog that is open.
 #[derive(Clone, PartialEq)]
@@ -72,7 +72,7 @@ impl GridState {
             replace_address: Callback::new(move |address: String| navigate(&address, in_place())),
         };
         Effect::watch(
-            move || (changes.track(), query.track(), session.has_expired.get()),
+            move || (changes.track(), query.track(), session.has_expired.get(), session.late_saves.track()),
             move |now, _, _| _ = (!now.2).then(|| grid.load()),
             false,
         );
@@ -83,6 +83,8 @@ impl GridState {
         self.loading.send(grid_page(self.id, self.query.get_untracked()), move |page| {
             self.ticked.update(|ids| ids.retain(|&id| page.rows.iter().any(|row| row.id == id)));
             self.page.set(page);
+            // The row that had the focus may have moved or gone.
+            focus_soon("body:not(:has(:focus)) .grid");
         });
     }
 
@@ -109,7 +111,9 @@ impl GridState {
 
     /// A change that needs no form.
     pub fn write(self, command: Command, notice: String) {
-        self.writing.send(grid_write(self.id, command), move |_| self.changed(notice));
+        if !self.writing.is_busy.get_untracked() {
+            self.writing.send(grid_write(self.id, command), move |_| self.changed(notice));
+        }
     }
 
     pub fn changed(self, notice: String) {

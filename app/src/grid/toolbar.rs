@@ -26,7 +26,7 @@ pub fn Toolbar(grid: GridState) -> impl IntoView {
                 format!("{}: {value}", column.label),
                 grid.address(|query| query.set_filter(column.key, String::new())),
             );
-            view! { <a class="chip" href=without title="Remove this filter">{text}<Icon glyph=Glyph::Close /></a> }
+            view! { <a class="chip" data-key=column.key href=without title="Remove this filter">{text}<Icon glyph=Glyph::Close /></a> }
         };
         hidden.map(chip).collect_view()
     };

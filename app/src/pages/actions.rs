@@ -30,6 +30,7 @@ fn ScraperBar(changes: Trigger) -> impl IntoView {
         (RwSignal::new(None::<Draft>), Request::reporting(), Request::reporting());
     Effect::new(move || {
         changes.track();
+        session.late_saves.track();
         if let Some(id) = scraper.get() {
             loading.send(load_draft(id), move |loaded| draft.set(Some(loaded)));
         }
@@ -42,6 +43,7 @@ fn ScraperBar(changes: Trigger) -> impl IntoView {
             view! { <li><a href=actions_path(id, to) aria-current=is_here.then_some("location")>{title.to_owned()}</a></li> }
         };
         let ancestors = tree::path(&scraper.actions, parent.get().unwrap_or(0));
+        let all = view! { <li><a href=TableId::Actions.table().path>"All scrapers"</a></li> };
         let steps: Vec<_> = [step(0, &scraper.name)]
             .into_iter()
             .chain(ancestors.iter().map(|action| step(action.id, action.title())))
@@ -54,7 +56,7 @@ fn ScraperBar(changes: Trigger) -> impl IntoView {
         };
         let publish_button = view! { <button class="button" disabled=!publication.has_changes on:click=send>"Publish"</button> };
         Some(view! {
-            <nav aria-label="Place in the tree"><ol class="breadcrumb">{steps}</ol></nav>
+            <nav aria-label="Place in the tree"><ol class="breadcrumb">{all}{steps}</ol></nav>
             <PublicationBadge publication />
             <span class="spacer"></span>
             <a class="button" href=editor_path(id)>"Open in the editor"</a>

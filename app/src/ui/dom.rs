@@ -10,11 +10,16 @@ use web_sys::{File, FormData, HtmlElement};
 
 /// Moves the focus once the page has caught up with its signals.
 pub fn focus_soon(selector: impl Into<String>) {
+    focus_then(selector, || {});
+}
+
+pub fn focus_then(selector: impl Into<String>, then: impl FnOnce() + 'static) {
     let selector = selector.into();
     let focus = move || {
         if let Ok(Some(element)) = document().query_selector(&selector) {
             let _focusable = element.unchecked_into::<HtmlElement>().focus();
         }
+        then();
     };
     set_timeout(focus, Duration::ZERO);
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Glyph {
     Plus, Close, Search, Pencil, Trash, Copy, Send, Info, Download, Upload, Settings, Table, Theme, Warning,
-    Up, Down, Left, Right, Page, Key, Exit,
+    Up, Down, Left, Right, Page, Key, Exit, MoveUp, MoveDown, MoveLeft, MoveRight,
 }
 
 impl Glyph {
@@ -31,6 +31,10 @@ impl Glyph {
             Self::Down => "M4 6l4 4l4-4",
             Self::Left => "M10 4L6 8l4 4",
             Self::Right => "M6 4l4 4l-4 4",
+            Self::MoveUp => "M8 13V3M4 7l4-4l4 4",
+            Self::MoveDown => "M8 3v10M4 9l4 4l4-4",
+            Self::MoveLeft => "M2.5 3v10M14 8H5.5M9 4.5L5.5 8L9 11.5",
+            Self::MoveRight => "M13.5 3v10M2 8h8.5M7 4.5L10.5 8L7 11.5",
             Self::Page => "M3.5 2h6l3 3v9h-9zM9.5 2v3h3M6 8.5h4M6 11h4",
             Self::Key => "M7.5 10.5a2.5 2.5 0 1 1-5 0a2.5 2.5 0 0 1 5 0M7 8.5l6-6M11 4.5l2 2",
             Self::Exit => "M9 4.5v-2H3v11h6v-2M7 8h7M11.5 5.5L14 8l-2.5 2.5",

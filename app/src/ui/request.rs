@@ -6,7 +6,7 @@ use super::{Session, sentence};
 use crate::api::ApiResult;
 
 /// The state of a component's calls to the server. Only the answer to the newest call counts, and
-/// none does once the component is gone.
+/// once the component is gone, only a refusal is told.
 #[derive(Clone, Copy)]
 pub struct Request {
     pub is_busy: RwSignal<bool>,
@@ -42,8 +42,12 @@ impl Request {
         self.is_busy.set(true);
         spawn_local(async move {
             let result = call.await;
-            if number.is_none() || self.newest.try_get_value() != number {
-                return;
+            match (self.newest.try_get_value(), &result) {
+                (None, Err(error)) if !error.0.problems().is_empty() => {
+                    return self.session.warn(format!("Not saved. {}", sentence(&error.to_string())));
+                }
+                (newest, _) if newest.is_none() || newest != number => return,
+                _ => {}
             }
             self.is_busy.set(false);
             self.failure.set(result.as_ref().err().map(|error| error.0.clone()));

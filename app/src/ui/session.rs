@@ -22,6 +22,8 @@ pub struct Session {
     user: StoredValue<Option<User>>,
     /// While this is set, the layout asks for the password again, over the page and its unsaved work.
     pub has_expired: RwSignal<bool>,
+    /// Is notified when a page that has been left finishes saving, so that lists can load again.
+    pub late_saves: Trigger,
     toasts: RwSignal<Vec<Toast>>,
     toasts_shown: StoredValue<u32>,
 }
@@ -36,6 +38,7 @@ impl Session {
         provide_context(Self {
             user,
             has_expired: RwSignal::new(false),
+            late_saves: Trigger::new(),
             toasts: RwSignal::default(),
             toasts_shown: StoredValue::new(0),
         });

@@ -9,12 +9,14 @@ use trowel_model::{PageFacts, limits};
 use url::Url;
 
 use crate::document::{Document, ROOT};
-use crate::parse::{Parsed, parse_html, parse_html_until_label, parse_xml};
+use crate::parse::{Parsed, parse_html, parse_html_until_label, parse_json, parse_xml, prolog};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PageError {
     #[error("{}", limits::page_too_large())]
     TooLarge,
+    #[error("the page is empty")]
+    Empty,
     #[error("the page nests elements more than {} deep", limits::PAGE_DEPTH)]
     TooDeep,
     #[error("the page has more than {} nodes or attributes", limits::PAGE_NODES)]
@@ -55,6 +57,9 @@ impl Page {
         if bytes.len() > limits::PAGE_BYTES {
             return Err(PageError::TooLarge);
         }
+        if bytes.trim_ascii().is_empty() {
+            return Err(PageError::Empty);
+        }
         let is_binary = bytes.starts_with(b"%PDF")
             || Encoding::for_bom(bytes).is_none() && bytes[..bytes.len().min(64)].contains(&0);
         if let Some(kind) = is_binary
@@ -64,35 +69,8 @@ impl Page {
         {
             return Err(PageError::Binary(kind.extension()));
         }
-        let content_type = facts.header("content-type").and_then(|header| header.parse::<Mime>().ok());
-        let label = content_type
-            .as_ref()
-            .and_then(|mime| Encoding::for_label_no_replacement(mime.get_parameter("charset")?.as_bytes()));
-        let certain = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(label);
-        let (text, encoding, had_errors) = certain.unwrap_or(UTF_8).decode(bytes);
-        let declared = content_type.as_ref().and_then(declared_format);
-        let json = || serde_json::from_str(&text).map(Body::Json);
-        let (body, encoding) = match declared.unwrap_or_else(|| apparent_format(&text, content_type.as_ref()))
-        {
-            Format::Json if declared.is_some() => {
-                (json().map_err(|error| PageError::Json(error.to_string()))?, encoding)
-            }
-            Format::Json if let Ok(body) = json() => (body, encoding),
-            Format::Xml if certain.is_none() && !text.is_ascii() => {
-                let text = xmloxide::encoding::decode_to_utf8(bytes)
-                    .map_err(|error| PageError::Xml(error.to_string()))?;
-                (Body::Markup(parse_xml(&text)?), encoding)
-            }
-            Format::Xml => (Body::Markup(parse_xml(&text)?), encoding),
-            _ if certain.is_some() => (Body::Markup(parse_html(&text)?), encoding),
-            _ => match parse_html_until_label(&text, UTF_8)? {
-                Parsed::Whole(document, is_confirmed) if is_confirmed || !had_errors => {
-                    (Body::Markup(document), UTF_8)
-                }
-                Parsed::Whole(..) => parse_as(guess_encoding(bytes), bytes)?,
-                Parsed::Relabelled(encoding) => parse_as(encoding, bytes)?,
-            },
-        };
+        let (body, encoding) =
+            read_body(bytes, facts.header("content-type").and_then(|header| header.parse().ok()))?;
         let base = facts.url.as_deref().and_then(|url| Url::parse(url).ok());
         let mut page = Self { body, facts, encoding, base, source_bytes: bytes.len() };
         if let Some(base) =
@@ -127,8 +105,52 @@ impl Page {
     }
 }
 
-fn parse_as(encoding: &'static Encoding, bytes: &[u8]) -> Result<(Body, &'static Encoding), PageError> {
-    Ok((Body::Markup(parse_html(&encoding.decode(bytes).0)?), encoding))
+fn read_body(bytes: &[u8], mime: Option<Mime>) -> Result<(Body, &'static Encoding), PageError> {
+    let label = mime
+        .as_ref()
+        .and_then(|mime| Encoding::for_label_no_replacement(mime.get_parameter("charset")?.as_bytes()));
+    let certain = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(label);
+    let (text, encoding, had_errors) = certain.unwrap_or(UTF_8).decode(bytes);
+    let start = text.trim_start();
+    let prolog = prolog(&start[..start.floor_char_boundary(4096)]);
+    let is_xml =
+        prolog.root != "html" && (prolog.is_declared || matches!(prolog.root.as_str(), "rss" | "feed"));
+    // Pasted text has no type, and many servers send JSON and feeds as HTML.
+    let format = match mime.as_ref().and_then(declared_format) {
+        Some(Format::Json) => {
+            return parse_json(&text)
+                .map(|value| (Body::Json(value), encoding))
+                .map_err(|error| PageError::Json(error.to_string()));
+        }
+        Some(declared) => declared,
+        None if start.starts_with(['{', '['])
+            && let Ok(value) = parse_json(&text) =>
+        {
+            return Ok((Body::Json(value), encoding));
+        }
+        None if is_xml
+            && (mime.is_none_or(|mime| mime.subtype != "html")
+                || matches!(prolog.root.as_str(), "rss" | "feed")) =>
+        {
+            Format::Xml
+        }
+        None => Format::Html,
+    };
+    let unlabelled =
+        || prolog.encoding.or_else(|| had_errors.then(|| guess_encoding(bytes))).unwrap_or(UTF_8);
+    let encoding = match (certain, format) {
+        (Some(certain), _) => certain,
+        (None, Format::Xml) => unlabelled(),
+        (None, _) => match parse_html_until_label(&text, UTF_8)? {
+            Parsed::Relabelled(other) => other,
+            Parsed::Whole(document, is_confirmed) => match if is_confirmed { UTF_8 } else { unlabelled() } {
+                same if same == UTF_8 => return Ok((Body::Markup(document), UTF_8)),
+                other => other,
+            },
+        },
+    };
+    let text = if certain.is_some() { text } else { encoding.decode(bytes).0 };
+    Ok((Body::Markup(if format == Format::Xml { parse_xml(&text)? } else { parse_html(&text)? }), encoding))
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
@@ -144,21 +166,5 @@ fn declared_format(mime: &Mime) -> Option<Format> {
         "json" => Some(Format::Json),
         "xml" => Some(Format::Xml),
         _ => None,
-    }
-}
-
-/// Pasted text has no type, and many servers send JSON as HTML.
-fn apparent_format(text: &str, mime: Option<&Mime>) -> Format {
-    let start = text.trim_start();
-    let start = &start[..start.floor_char_boundary(1024)];
-    let is_xml = ["<?xml", "<rss", "<feed"].iter().any(|opening| start.starts_with(opening));
-    let is_html = || {
-        mime.is_some_and(|mime| mime.subtype == "html")
-            || ["<html", "<!doctype html"].iter().any(|sign| start.to_ascii_lowercase().contains(sign))
-    };
-    match start.as_bytes().first() {
-        Some(b'{' | b'[') => Format::Json,
-        _ if is_xml && !is_html() => Format::Xml,
-        _ => Format::Html,
     }
 }

@@ -76,18 +76,17 @@ impl Fetcher {
     }
 
     pub async fn get(&self, address: &str) -> Result<RawPage, FetchError> {
-        let mut url = Url::parse(address)?;
+        let url = Url::parse(address)?;
         self.guard.check_url(&url)?;
         let response = self.client.get(url.clone()).header(ACCEPT, "text/html, */*;q=0.8").send().await?;
         if !response.status().is_success() {
             return Err(FetchError::Status(response.status()));
         }
-        // What is saved can be read by any viewer, so it holds no password and no cookie.
-        let _has_a_host = (url.set_username(""), url.set_password(None));
+        // Any viewer can read what is saved.
         let headers = response.headers().iter().filter(|(name, _)| *name != SET_COOKIE);
         let facts = PageFacts {
-            url: Some(response.url().to_string()),
-            original_url: Some(url.into()),
+            url: Some(without_password(response.url().clone())),
+            original_url: Some(without_password(url)),
             status: Some(response.status().as_u16()),
             headers: headers
                 .map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into()))
@@ -96,6 +95,11 @@ impl Fetcher {
         };
         Ok(RawPage { facts, body: read_body(response).await? })
     }
+}
+
+pub fn without_password(mut url: Url) -> String {
+    let _none_without_a_host = (url.set_username(""), url.set_password(None));
+    url.into()
 }
 
 /// The limit is on decoded bytes, so a small compressed answer cannot fill memory.

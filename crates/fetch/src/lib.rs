@@ -4,7 +4,7 @@ mod client;
 mod guard;
 mod page_store;
 
-pub use client::{FetchError, Fetcher};
+pub use client::{FetchError, Fetcher, without_password};
 pub use guard::{DEMO_HOST, Guard, Refusal};
 pub use page_store::{PageStore, PageStoreError};
 use trowel_model::PageFacts;

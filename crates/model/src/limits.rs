@@ -6,7 +6,6 @@ pub const PAGE_BYTES: usize = 20 * MEGABYTE;
 pub const PAGE_NODES: usize = 5_000_000;
 
 pub const PAGE_DEPTH: usize = 2_000;
-pub const XML_DEPTH: usize = 256;
 pub const TAG_ATTRIBUTES: usize = 1_000;
 
 pub const FILE_BYTES: usize = 5 * MEGABYTE;

@@ -1,7 +1,7 @@
 //! The saved pages that a scraper is tried on.
 
 use serde_json::json;
-use trowel_fetch::RawPage;
+use trowel_fetch::{RawPage, without_password};
 use trowel_model::{PageFacts, Problem, Role, Sample, SampleId, ScraperId, limits};
 use trowel_store::StoredSample;
 use url::Url;
@@ -37,9 +37,7 @@ impl Service {
         if page.body.len() > limits::PAGE_BYTES {
             return Err(Problem::new(field, limits::page_too_large()).into());
         }
-        if page.body.trim_ascii().is_empty() {
-            return Err(Problem::new(field, "the page is empty").into());
-        }
+
         let name = name.chars().filter(|c| !c.is_control()).take(limits::NAME_CHARS).collect();
         let (url, bytes) = (page.facts.url.clone().unwrap_or_default(), page.body.len() as i64);
         let stored = StoredSample { scraper, page_key: format!("samples/{}", secret::random_token()) };
@@ -61,7 +59,8 @@ impl Service {
             SampleSource::Url(typed) => {
                 let url =
                     web_address(&typed)?.ok_or_else(|| Problem::new("url", "enter the page's address"))?;
-                let page = self.fetcher.get(&url).await.map_err(|error| Problem::new("url", error))?;
+                let page =
+                    self.fetcher.get(url.as_str()).await.map_err(|error| Problem::new("url", error))?;
                 let shown = page
                     .facts
                     .original_url
@@ -72,13 +71,14 @@ impl Service {
                 ("url", shown.trim_end_matches('/').into(), page)
             }
             SampleSource::File { name, bytes, url } => {
-                let facts = PageFacts::of_file(&name, web_address(&url)?);
+                let facts = PageFacts::of_file(&name, web_address(&url)?.map(without_password));
                 ("file", name, RawPage { facts, body: bytes })
             }
             // Pasted text has been decoded already, so a charset that it names no longer holds.
             SampleSource::Pasted { text, url } => {
                 let headers = vec![("content-type".into(), "text/plain; charset=utf-8".into())];
-                let facts = PageFacts { headers, ..PageFacts::of_file("", web_address(&url)?) };
+                let facts =
+                    PageFacts { headers, ..PageFacts::of_file("", web_address(&url)?.map(without_password)) };
                 ("html", format!("Pasted page {number}"), RawPage { facts, body: text.into() })
             }
         })
@@ -101,13 +101,13 @@ impl Service {
 }
 
 /// An address as people type it: with no scheme, it is https.
-fn web_address(typed: &str) -> std::result::Result<Option<String>, Problem> {
+fn web_address(typed: &str) -> std::result::Result<Option<Url>, Problem> {
     let whole = match typed.trim() {
         "" => return Ok(None),
         typed if typed.contains("://") => typed.into(),
         typed => format!("https://{typed}"),
     };
     Url::parse(&whole)
-        .map(|url| Some(url.into()))
+        .map(Some)
         .map_err(|error| Problem::new("url", trowel_fetch::FetchError::Address(error)))
 }

@@ -1,9 +1,11 @@
 //! Creating, copying and removing scrapers.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 use trowel_model::{
-    Draft, Edit, Failure, FieldChange, Problem, Role, Scraper, ScraperId, ScraperLabel, Status, limits, slug,
-    tree,
+    Action, Draft, Edit, Failure, FieldChange, Problem, Role, Scraper, ScraperId, ScraperLabel, Status,
+    limits, slug, tree,
 };
 use trowel_store::Tx;
 
@@ -86,15 +88,21 @@ pub(crate) async fn insert(
     mut scraper: Scraper,
     operation: &str,
 ) -> Result<Draft> {
-    give_new_ids(tx, &mut scraper).await?;
+    give_new_ids(tx, &mut scraper, &[]).await?;
     let draft = tx.insert_scraper(scraper).await?;
     tx.audit(actor.name(), operation, Some(draft.id), json!({"ident": draft.scraper.ident})).await?;
     Ok(draft)
 }
 
-pub(crate) async fn give_new_ids(tx: &mut Tx, scraper: &mut Scraper) -> Result<()> {
+/// An action keeps its id only if that is the id of one of `replaced`.
+pub(crate) async fn give_new_ids(tx: &mut Tx, scraper: &mut Scraper, replaced: &[Action]) -> Result<()> {
+    let kept: HashSet<_> = tree::walk(replaced).map(|visit| visit.action.id).collect();
     let mut ids = tx.next_action_id().await?..;
-    tree::for_each_mut(&mut scraper.actions, &mut |action| action.id = ids.next().unwrap_or_default());
+    tree::for_each_mut(&mut scraper.actions, &mut |action| {
+        if !kept.contains(&action.id) {
+            action.id = ids.next().unwrap_or_default();
+        }
+    });
     Ok(())
 }
 

@@ -54,7 +54,7 @@ impl Service {
         let mut draft = match replaced {
             Some(id) => {
                 let old = load(&mut tx, id).await?;
-                give_new_ids(&mut tx, &mut scraper).await?;
+                give_new_ids(&mut tx, &mut scraper, &old.scraper.actions).await?;
                 tx.audit(actor.name(), "import", Some(id), json!({"replaced": file::write(&old.scraper)}))
                     .await?;
                 tx.save_draft(&old, scraper).await?

@@ -90,7 +90,7 @@ impl Tx {
             .bind(now())
             .execute(&mut *self.sql)
             .await?;
-        query("UPDATE scrapers SET version = $1, has_changes = 0 WHERE id = $2")
+        query("UPDATE scrapers SET version = $1, published_ident = ident, has_changes = 0 WHERE id = $2")
             .bind(version)
             .bind(draft.id)
             .execute(&mut *self.sql)
@@ -122,9 +122,12 @@ impl Tx {
         Ok(removal.execute(&mut *self.sql).await?.rows_affected() > 0)
     }
 
+    /// By the draft's ident or the published one.
     pub async fn scraper_with_ident(&mut self, ident: &str) -> Result<Option<ScraperId>> {
-        let lookup =
-            query_scalar("SELECT id FROM scrapers WHERE ident = $1 AND removed_at IS NULL").bind(ident);
+        let lookup = query_scalar(
+            "SELECT id FROM scrapers WHERE (ident = $1 OR published_ident = $1) AND removed_at IS NULL",
+        )
+        .bind(ident);
         Ok(lookup.fetch_optional(&mut *self.sql).await?)
     }
 

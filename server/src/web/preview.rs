@@ -1,5 +1,7 @@
 //! What the preview's frame loads. Each answer is sandboxed by its own header, so it is as harmless in a tab of its own.
 
+use std::time::Duration;
+
 use axum::Extension;
 use axum::body::Bytes;
 use axum::extract::{Path, Query};
@@ -42,7 +44,9 @@ pub async fn asset(
     uri: Uri,
     Query(address): Query<SignedAddress>,
 ) -> Result<Response, Refusal> {
-    Ok(match service.asset(&actor, &address.url, &address.signature).await? {
+    // Brief at first, and about half a minute in all.
+    let patience = Duration::from_millis(if address.waits < 6 { 300 } else { 2_000 });
+    Ok(match service.asset(&actor, &address.url, &address.signature, patience).await? {
         Progress::Ready(Asset { content_type, body }) => {
             let headers = [
                 (header::CONTENT_TYPE, content_type),

@@ -5,7 +5,8 @@ use axum::http::header::{CONTENT_TYPE, LOCATION};
 use axum::response::Html;
 use axum::routing::get;
 use serde_json::json;
-use trowel_model::{Children, Edit, Failure, FieldChange, PreviewRequest, Role, file};
+use trowel_model::grid::{Command, TableId};
+use trowel_model::{Children, Edit, Failure, FieldChange, PreviewRequest, Role, Sample, file};
 use trowel_service::{Actor, ImportOptions, SampleSource, Service};
 
 use crate::support::{TestApp, serve};
@@ -69,15 +70,18 @@ async fn a_sample_is_read_in_the_encoding_that_it_has() {
     let TestApp { service, folder, .. } = TestApp::start().await;
     let id = import(&service, "One", json!([])).await;
     let actions = file::read(r#"[{"selector": "p", "data_key": "p", "data_type": "text"}]"#).unwrap().actions;
-    let pasted =
-        SampleSource::Pasted { text: "<meta charset=windows-1251><p>Да".into(), url: String::new() };
+    let pasted = SampleSource::Pasted {
+        text: "<meta charset=windows-1251><p>Да".into(),
+        url: "http://user:secret@a.example".into(),
+    };
     let uploaded = SampleSource::File {
         name: "a.html".into(),
         bytes: b"<meta charset=windows-1251><p>\xc4\xe0".into(),
         url: String::new(),
     };
     for source in [pasted, uploaded] {
-        let sample = service.add_sample(OPERATOR, id, source).await.unwrap().id;
+        let Sample { id: sample, url, .. } = service.add_sample(OPERATOR, id, source).await.unwrap();
+        assert!(!url.contains("secret"));
         let request =
             PreviewRequest { sample: Some(sample), actions: actions.clone(), selected: None, rows: 1 };
         assert_eq!(service.preview(OPERATOR, request).await.unwrap().json, "{\n  \"p\": \"Да\"\n}");
@@ -125,4 +129,61 @@ async fn an_asset_is_only_an_image_a_style_or_a_font_and_a_slow_one_holds_no_con
         answers,
         [(204, "text/css".into()), (200, "image/gif".into()), (200, "text/css; charset=utf-8".into())]
     );
+}
+
+#[tokio::test]
+async fn a_published_ident_holds_until_the_new_one_is_published() {
+    let TestApp { service, folder: _folder, .. } = TestApp::start().await;
+    let id = import(&service, "One", json!([])).await;
+    service
+        .edit(OPERATOR, id, 1, &Edit::Settings { changes: vec![FieldChange::set("ident", "new")] })
+        .await
+        .unwrap();
+    assert_eq!(service.scraper_with_ident(OPERATOR, "one").await.unwrap(), id);
+    let rival = [FieldChange::set("name", "Two"), FieldChange::set("ident", "one")];
+    assert!(service.create_scraper(OPERATOR, &rival).await.is_err());
+    service.publish(OPERATOR, id, 2).await.unwrap();
+    service.create_scraper(OPERATOR, &rival).await.unwrap();
+}
+
+#[tokio::test]
+async fn importing_a_scraper_over_itself_changes_nothing() {
+    let TestApp { service, folder: _folder, .. } = TestApp::start().await;
+    let id = service.add_demo(OPERATOR).await.unwrap();
+    let before = service.draft(OPERATOR, id).await.unwrap();
+    service
+        .import(
+            OPERATOR,
+            file::write(&before.scraper).as_bytes(),
+            ImportOptions { replace: true, ..ImportOptions::default() },
+        )
+        .await
+        .unwrap();
+    let after = service.draft(OPERATOR, id).await.unwrap();
+    assert_eq!((after.scraper, after.publication), (before.scraper, before.publication));
+}
+
+#[tokio::test]
+async fn the_grid_refuses_a_change_that_breaks_an_action() {
+    let TestApp { service, folder: _folder, .. } = TestApp::start().await;
+    import(
+        &service,
+        "One",
+        json!([{"selector": ".a b", "data_type": "text"}, {"data_key": "leaf", "data_type": "text"}]),
+    )
+    .await;
+    for (field, to, expected) in [
+        ("selector_type", "xpath", "selector: expected"),
+        ("id_parent", "2", "id_parent: “leaf” reads one value"),
+    ] {
+        let command = Command::Update { id: 1, changes: vec![FieldChange::set(field, to)] };
+        assert!(
+            service
+                .grid_write(OPERATOR, TableId::Actions, command)
+                .await
+                .unwrap_err()
+                .to_string()
+                .contains(expected)
+        );
+    }
 }

@@ -78,6 +78,11 @@ impl Builder {
         self.nodes.len() as NodeId - 1
     }
 
+    pub fn create_leaf(&mut self, kind: Kind, name: &str, text: &str) -> NodeId {
+        let text = self.store(text);
+        self.create(kind, name.into(), text)
+    }
+
     /// Creates a template and, as the node after it, the root of its contents.
     pub fn create_template(&mut self, attributes: Span) -> NodeId {
         let template = self.create(Kind::Element(Space::Html), local_name!("template"), attributes);

@@ -191,7 +191,7 @@ impl Document {
             .map(|at| (&self.strings[at.name.range()], &self.strings[at.value.range()]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn attribute(&self, id: NodeId, name: &str) -> Option<&str> {
         let strings = self.strings.as_bytes();
         let has_name = |at: &&Attribute| {

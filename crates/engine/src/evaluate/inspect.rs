@@ -4,6 +4,7 @@ use serde_json::Value;
 use trowel_model::{ActionId, ActionOutcome, Trace};
 
 use super::Extraction;
+use crate::budget::Budget;
 use crate::compile::Compiled;
 use crate::select::Item;
 use crate::value::summary;
@@ -53,13 +54,13 @@ impl Inspector {
         self.highlights.extend(elements.take(MAX_HIGHLIGHTS - self.highlights.len()));
     }
 
-    pub(super) fn read(&mut self, action: &Compiled, value: &Value) {
+    pub(super) fn read(&mut self, action: &Compiled, value: &Value, mut steps: Budget) {
         if self.selected == Some(action.id)
             && !value.is_null()
             && !action.refinement.is_empty()
             && self.trace.as_ref().is_none_or(|(_, failed)| !failed)
         {
-            let (trace, failed) = action.refinement.trace(value);
+            let (trace, failed) = action.refinement.trace(value, &mut steps);
             if failed || self.trace.is_none() {
                 self.trace = Some((trace, failed));
             }

@@ -45,11 +45,13 @@ impl<'a> Evaluator<'a> {
     /// Gives `Nothing` after an error, which it has reported.
     fn refine(&mut self, action: &Compiled, value: Value) -> Result<Outcome, Fault> {
         let refinement = &action.refinement;
-        self.note(|inspector| inspector.read(action, &value));
-        let value = refinement.keep_matching(value)?;
+        let mut steps = self.allowances[action.slot]?;
+        self.note(|inspector| inspector.read(action, &value, steps));
+        let value = refinement.keep_matching(value, &mut steps)?;
         let is_match = !value.is_null();
         let mut errors = Vec::new();
-        let value = refinement.modify(value, self.search.bytes, &mut |error| errors.push(error));
+        let value = refinement.modify(value, self.search.bytes, &mut steps, &mut |error| errors.push(error));
+        self.allowances[action.slot] = Ok(steps);
         let has_failed = !errors.is_empty();
         errors.into_iter().for_each(|error| self.fail(action, error.into()));
         // What children built, they have paid for.
@@ -85,7 +87,7 @@ impl<'a> Evaluator<'a> {
             Reading::Html => first.html().map(Cow::into_owned),
             Reading::Attribute(name) => attribute(name).map(str::to_owned),
             Reading::Address(Some(name)) if first.element().is_some() => {
-                attribute(name).map(|address| absolute(self.page, address))
+                attribute(name).map(|written| absolute(self.page, value::address_in_attribute(name, written)))
             }
             Reading::Address(_) => address_of(first).map(|address| absolute(self.page, &address)),
             Reading::Json => return Ok(self.search.as_json(first)?.cloned().unwrap_or_default()),

@@ -21,7 +21,7 @@ pub type Proxy<'a> = &'a dyn Fn(&Url) -> String;
 
 const STYLE: &str = "<style>[data-trowel-match]{outline:2px solid #e8590c!important;outline-offset:-1px!important;\
     box-shadow:inset 0 0 0 100vmax #e8590c24!important}html{scroll-behavior:auto!important}</style>";
-const SOURCE_STYLE: &str = "<style>body{font:12px/1.6 ui-monospace,monospace;margin:12px;overflow-wrap:anywhere}\
+const SOURCE_STYLE: &str = "<style>body{font:18px/1.5 ui-monospace,monospace;margin:12px;overflow-wrap:anywhere}\
     div div{margin-left:2ch}b{color:#5f3dc4;font-weight:400}pre{font:inherit;white-space:pre-wrap;margin:0}</style>";
 
 pub fn render(page: &Page, proxy: Proxy) -> String {

@@ -12,9 +12,9 @@ use memchr::memchr3;
 use rustc_hash::FxHashSet;
 
 use super::scanner::{Scanner, Token};
-use super::sink::{Sink, stand_in, tree_builder};
+use super::sink::{Handle, Sink, stand_in, tree_builder};
 use crate::PageError;
-use crate::document::{Attribute, Document, NodeId, Span};
+use crate::document::{Attribute, Document, Span};
 
 pub enum Parsed {
     /// With whether a `<meta>` confirmed the encoding.
@@ -43,7 +43,7 @@ pub fn parse_html_until_label(text: &str, assumed: &'static Encoding) -> Result<
 
 struct Parser<'a> {
     scanner: Scanner<'a>,
-    tree: TreeBuilder<NodeId, Sink>,
+    tree: TreeBuilder<Handle, Sink>,
     declared: Option<&'static Encoding>,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Parser<'a> {
         let _only_start_tags_answer = self.tree.process_token(token, 1);
     }
 
-    fn in_foreign_content(tree: &TreeBuilder<NodeId, Sink>) -> bool {
+    fn in_foreign_content(tree: &TreeBuilder<Handle, Sink>) -> bool {
         tree.adjusted_current_node_present_but_not_in_html_namespace()
     }
 
@@ -256,7 +256,7 @@ fn is_plain(text: &str) -> bool {
 
 /// With line ends as `\n`, and NUL replaced.
 #[inline]
-fn normalized(text: &str) -> Cow<'_, str> {
+pub(super) fn normalized(text: &str) -> Cow<'_, str> {
     let mut positions = memchr::memchr2_iter(b'\r', 0, text.as_bytes()).peekable();
     if positions.peek().is_none() {
         return text.into();
@@ -275,7 +275,7 @@ fn normalized(text: &str) -> Cow<'_, str> {
 }
 
 /// A page that could be read as ASCII is not UTF-16, whatever it says.
-fn declared_encoding(label: &str) -> Option<&'static Encoding> {
+pub(super) fn declared_encoding(label: &str) -> Option<&'static Encoding> {
     let encoding = Encoding::for_label_no_replacement(label.as_bytes())?.output_encoding();
     Some(if encoding == encoding_rs::X_USER_DEFINED { encoding_rs::WINDOWS_1252 } else { encoding })
 }

@@ -1,6 +1,7 @@
 //! Text to a [`Document`](crate::document::Document).
 
 mod html;
+mod json;
 mod scanner;
 mod sink;
 #[cfg(test)]
@@ -8,4 +9,5 @@ mod tests;
 mod xml;
 
 pub use html::{Parsed, parse_html, parse_html_until_label};
-pub use xml::parse_xml;
+pub use json::{leading_json, parse_json};
+pub use xml::{parse_xml, prolog};

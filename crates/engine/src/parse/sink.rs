@@ -1,13 +1,13 @@
 //! Lets html5ever's tree builder build our tree.
 
 use std::borrow::Cow;
-use std::cell::{Cell, Ref, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
-use html5ever::interface::{ElemName, ElementFlags, NodeOrText, QuirksMode, TreeSink};
+use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
-use html5ever::{Attribute, LocalName, Namespace, QualName, local_name, ns};
+use html5ever::{Attribute, ExpandedName, LocalName, Namespace, QualName, local_name, ns};
 use trowel_model::limits;
 
 use crate::document::{Builder, Kind, NodeId, ROOT, Space, Span};
@@ -21,7 +21,7 @@ pub struct Sink {
 }
 
 /// A tree builder for a browser with scripts off.
-pub fn tree_builder(source_bytes: usize) -> TreeBuilder<NodeId, Sink> {
+pub fn tree_builder(source_bytes: usize) -> TreeBuilder<Handle, Sink> {
     let builder = RefCell::new(Builder::new(source_bytes));
     let sink = Sink { builder, newest: Cell::new(None), html_annotations: RefCell::default() };
     TreeBuilder::new(sink, TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() })
@@ -50,47 +50,37 @@ fn written(attribute: &Attribute) -> (Cow<'_, str>, &str) {
     (prefix.map_or(Cow::Borrowed(&**local), |prefix| format!("{prefix}:{local}").into()), &attribute.value)
 }
 
-#[derive(Debug)]
-pub struct Name<'a>(Ref<'a, LocalName>, Kind);
+/// The tree builder asks for the names of its open elements all the time, so a handle carries its own.
+#[derive(Clone, Debug)]
+pub struct Handle {
+    id: NodeId,
+    space: &'static Namespace,
+    name: LocalName,
+}
 
-impl ElemName for Name<'_> {
-    #[inline]
-    fn ns(&self) -> &Namespace {
-        static SPACES: [Namespace; 3] = [ns!(html), ns!(svg), ns!(mathml)];
-        match self.1 {
-            Kind::Element(Space::Svg) => &SPACES[1],
-            Kind::Element(Space::MathMl) => &SPACES[2],
-            _ => &SPACES[0],
-        }
-    }
+static SPACES: [Namespace; 3] = [ns!(html), ns!(svg), ns!(mathml)];
 
-    #[inline]
-    fn local_name(&self) -> &LocalName {
-        &self.0
+impl Handle {
+    fn unnamed(id: NodeId) -> Self {
+        Self { id, space: &SPACES[0], name: local_name!("") }
     }
 }
 
 impl Sink {
     #[inline]
-    fn insert(&self, parent: NodeId, before: Option<NodeId>, child: NodeOrText<NodeId>) {
+    fn insert(&self, parent: NodeId, before: Option<NodeId>, child: NodeOrText<Handle>) {
         let mut builder = self.builder.borrow_mut();
         match child {
-            NodeOrText::AppendNode(node) => builder.insert(parent, before, node),
+            NodeOrText::AppendNode(node) => builder.insert(parent, before, node.id),
             NodeOrText::AppendText(text) => builder.insert_text(parent, before, &text),
         }
-    }
-
-    fn create_leaf(&self, kind: Kind, name: &str, text: &str) -> NodeId {
-        let mut builder = self.builder.borrow_mut();
-        let text = builder.store(text);
-        builder.create(kind, name.into(), text)
     }
 }
 
 impl TreeSink for Sink {
-    type Handle = NodeId;
+    type Handle = Handle;
     type Output = Builder;
-    type ElemName<'a> = Name<'a>;
+    type ElemName<'a> = ExpandedName<'a>;
 
     fn finish(self) -> Builder {
         self.builder.into_inner()
@@ -98,77 +88,81 @@ impl TreeSink for Sink {
 
     fn parse_error(&self, _: Cow<'static, str>) {}
 
-    fn get_document(&self) -> NodeId {
-        ROOT
+    fn get_document(&self) -> Handle {
+        Handle::unnamed(ROOT)
     }
 
     #[inline]
-    fn elem_name<'a>(&'a self, &node: &'a NodeId) -> Name<'a> {
-        let builder = self.builder.borrow();
-        let kind = builder.name(node).1;
-        Name(Ref::map(builder, |builder| builder.name(node).0), kind)
+    fn elem_name<'a>(&'a self, node: &'a Handle) -> ExpandedName<'a> {
+        ExpandedName { ns: node.space, local: &node.name }
     }
 
-    fn create_element(&self, name: QualName, attributes: Vec<Attribute>, flags: ElementFlags) -> NodeId {
+    fn create_element(&self, name: QualName, attributes: Vec<Attribute>, flags: ElementFlags) -> Handle {
         let mut builder = self.builder.borrow_mut();
         let stored = stored_attributes(&attributes)
             .unwrap_or_else(|| builder.store_attributes(attributes.iter().map(written)));
-        let space = match name.ns {
-            ns!(svg) => Space::Svg,
-            ns!(mathml) => Space::MathMl,
-            _ => Space::Html,
+        let (space, namespace) = match name.ns {
+            ns!(svg) => (Space::Svg, &SPACES[1]),
+            ns!(mathml) => (Space::MathMl, &SPACES[2]),
+            _ => (Space::Html, &SPACES[0]),
         };
         let node = match flags.template {
             true => builder.create_template(stored),
-            false => builder.create(Kind::Element(space), name.local, stored),
+            false => builder.create(Kind::Element(space), name.local.clone(), stored),
         };
         if flags.mathml_annotation_xml_integration_point {
             self.html_annotations.borrow_mut().push(node);
         }
         self.newest.set(Some(node));
-        node
+        Handle { id: node, space: namespace, name: name.local }
     }
 
-    fn create_comment(&self, text: StrTendril) -> NodeId {
-        self.create_leaf(Kind::Comment, "", &text)
+    fn create_comment(&self, text: StrTendril) -> Handle {
+        Handle::unnamed(self.builder.borrow_mut().create_leaf(Kind::Comment, "", &text))
     }
 
-    fn create_pi(&self, target: StrTendril, data: StrTendril) -> NodeId {
-        self.create_leaf(Kind::Instruction, &target, &data)
+    fn create_pi(&self, target: StrTendril, data: StrTendril) -> Handle {
+        Handle::unnamed(self.builder.borrow_mut().create_leaf(Kind::Instruction, &target, &data))
     }
 
     #[inline]
-    fn append(&self, &parent: &NodeId, child: NodeOrText<NodeId>) {
+    fn append(&self, &Handle { id: parent, .. }: &Handle, child: NodeOrText<Handle>) {
         self.insert(parent, None, child);
     }
 
-    fn append_before_sibling(&self, sibling: &NodeId, child: NodeOrText<NodeId>) {
-        self.append_based_on_parent_node(sibling, &ROOT, child);
+    fn append_before_sibling(&self, sibling: &Handle, child: NodeOrText<Handle>) {
+        self.append_based_on_parent_node(sibling, &self.get_document(), child);
     }
 
-    fn append_based_on_parent_node(&self, &sibling: &NodeId, &fallback: &NodeId, child: NodeOrText<NodeId>) {
+    fn append_based_on_parent_node(
+        &self,
+        &Handle { id: sibling, .. }: &Handle,
+        &Handle { id: fallback, .. }: &Handle,
+        child: NodeOrText<Handle>,
+    ) {
         let parent = self.builder.borrow().parent(sibling);
         self.insert(parent.unwrap_or(fallback), parent.and(Some(sibling)), child);
     }
 
     fn append_doctype_to_document(&self, name: StrTendril, _: StrTendril, _: StrTendril) {
-        self.insert(ROOT, None, NodeOrText::AppendNode(self.create_leaf(Kind::Doctype, &name, "")));
+        let doctype = self.builder.borrow_mut().create_leaf(Kind::Doctype, &name, "");
+        self.insert(ROOT, None, NodeOrText::AppendNode(Handle::unnamed(doctype)));
     }
 
-    fn get_template_contents(&self, template: &NodeId) -> NodeId {
-        template + 1
+    fn get_template_contents(&self, template: &Handle) -> Handle {
+        Handle::unnamed(template.id + 1)
     }
 
     #[inline]
-    fn same_node(&self, a: &NodeId, b: &NodeId) -> bool {
-        a == b
+    fn same_node(&self, a: &Handle, b: &Handle) -> bool {
+        a.id == b.id
     }
 
     fn set_quirks_mode(&self, mode: QuirksMode) {
         self.builder.borrow_mut().is_quirky = mode == QuirksMode::Quirks;
     }
 
-    fn add_attrs_if_missing(&self, &node: &NodeId, mut added: Vec<Attribute>) {
+    fn add_attrs_if_missing(&self, &Handle { id: node, .. }: &Handle, mut added: Vec<Attribute>) {
         let mut builder = self.builder.borrow_mut();
         let present = builder.attributes_of(node).range();
         if added.is_empty() || present.len() >= limits::TAG_ATTRIBUTES {
@@ -183,19 +177,19 @@ impl TreeSink for Sink {
         builder.set_attributes(node, Span::new(start, end));
     }
 
-    fn remove_from_parent(&self, &node: &NodeId) {
+    fn remove_from_parent(&self, &Handle { id: node, .. }: &Handle) {
         self.builder.borrow_mut().detach(node);
     }
 
-    fn reparent_children(&self, &from: &NodeId, &to: &NodeId) {
+    fn reparent_children(&self, &Handle { id: from, .. }: &Handle, &Handle { id: to, .. }: &Handle) {
         self.builder.borrow_mut().move_children(from, to);
     }
 
-    fn is_mathml_annotation_xml_integration_point(&self, node: &NodeId) -> bool {
-        self.html_annotations.borrow().binary_search(node).is_ok()
+    fn is_mathml_annotation_xml_integration_point(&self, node: &Handle) -> bool {
+        self.html_annotations.borrow().binary_search(&node.id).is_ok()
     }
 
-    fn allow_declarative_shadow_roots(&self, _: &NodeId) -> bool {
+    fn allow_declarative_shadow_roots(&self, _: &Handle) -> bool {
         false
     }
 }

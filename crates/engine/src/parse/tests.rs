@@ -10,17 +10,17 @@ use proptest::test_runner::RngSeed;
 use trowel_model::PageFacts;
 
 use super::parse_html;
-use super::sink::{Sink, tree_builder};
+use super::sink::{Handle, Sink, tree_builder};
 use crate::Page;
-use crate::document::{Document, Edge, NodeId, ROOT};
+use crate::document::{Document, Edge, ROOT};
 
 /// A parse error between `<pre>` and its line break would make the tree builder keep the break.
-struct WithoutErrors(TreeBuilder<NodeId, Sink>);
+struct WithoutErrors(TreeBuilder<Handle, Sink>);
 
 impl TokenSink for WithoutErrors {
-    type Handle = NodeId;
+    type Handle = Handle;
 
-    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<NodeId> {
+    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<Handle> {
         if matches!(token, Token::ParseError(_)) {
             TokenSinkResult::Continue
         } else {
@@ -38,7 +38,7 @@ fn reference(text: &str) -> Document {
     let (tokenizer, input) =
         (Tokenizer::new(WithoutErrors(tree_builder(0)), options), BufferQueue::default());
     input.push_back(text.into());
-    while tokenizer.feed(&input) != TokenizerResult::Done {}
+    while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
     tokenizer.end();
     tokenizer.sink.0.sink.finish().finish(false).unwrap()
 }

@@ -1,50 +1,108 @@
-//! Copies an XML document into the arena, with names as they are written.
+//! Reads XML into the arena, with names as they are written.
+//!
+//! Tags must nest. The slips that feeds are full of, such as a bare `&`, `&nbsp;` or an undeclared
+//! prefix, are let through.
 
+use encoding_rs::Encoding;
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
 use trowel_model::limits;
-use xmloxide::parser::{ParseOptions, parse_str_with_options};
-use xmloxide::tree::NodeKind;
 
 use crate::PageError;
-use crate::document::{Builder, Document, Kind, ROOT, Space};
+use crate::document::{Builder, Document, Kind, ROOT, Space, Span};
+
+/// What comes before the content of something that starts as XML.
+#[derive(Default)]
+pub struct Prolog {
+    pub encoding: Option<&'static Encoding>,
+    pub is_declared: bool,
+    pub root: String,
+}
+
+pub fn prolog(text: &str) -> Prolog {
+    let (mut reader, mut prolog) = (Reader::from_str(text), Prolog::default());
+    loop {
+        match reader.read_event() {
+            Ok(Event::Decl(declaration)) => {
+                let label = declaration.encoding().and_then(Result::ok);
+                prolog.encoding = label.and_then(|label| super::html::declared_encoding(&label));
+                prolog.is_declared = true;
+            }
+            Ok(Event::Start(tag) | Event::Empty(tag)) => {
+                return Prolog { root: tag.name().0.to_ascii_lowercase(), ..prolog };
+            }
+            Ok(Event::DocType(name))
+                if name.get(..4).is_some_and(|name| name.eq_ignore_ascii_case("html")) =>
+            {
+                return Prolog { root: "html".into(), ..prolog };
+            }
+            Ok(Event::Eof) | Err(_) => return prolog,
+            Ok(_) => {}
+        }
+    }
+}
 
 pub fn parse_xml(text: &str) -> Result<Document, PageError> {
-    let options = ParseOptions::default()
-        .max_depth(limits::XML_DEPTH as u32)
-        .max_attributes(limits::TAG_ATTRIBUTES as u32)
-        .max_text_length(limits::PAGE_BYTES)
-        .max_entity_expansions(limits::PAGE_NODES as u32);
-    let xml = parse_str_with_options(text.trim_start(), &options)
-        .map_err(|error| PageError::Xml(error.to_string()))?;
-    let written = |prefix: &Option<String>, name: &str| {
-        prefix.as_ref().map_or(name.into(), |prefix| format!("{prefix}:{name}"))
+    let text = super::html::normalized(text);
+    let mut reader = Reader::from_str(&text);
+    reader.config_mut().allow_dangling_amp = true;
+    reader.config_mut().expand_empty_elements = true;
+    let malformed = |at: u64, why: &dyn ToString| {
+        let line = 1 + text.bytes().take(at as usize).filter(|&byte| byte == b'\n').count();
+        PageError::Xml(format!("{}, on line {line}", why.to_string()))
     };
-    let mut builder = Builder::new(text.len());
-    let mut pending = vec![(xml.first_child(xml.root()), ROOT)];
-    while let Some((next, parent)) = pending.pop() {
-        let Some(node) = next else { continue };
-        pending.push((xml.next_sibling(node), parent));
-        let (kind, name, data) = match &xml.node(node).kind {
-            NodeKind::Element { name, prefix, attributes, .. } => {
-                let pairs = attributes.iter().map(|at| (written(&at.prefix, &at.name), &at.value));
-                (Kind::Element(Space::Xml), written(prefix, name), builder.store_attributes(pairs))
+    let (mut builder, mut parent) = (Builder::new(text.len()), ROOT);
+    loop {
+        builder.check_limits()?;
+        let event = reader.read_event().map_err(|error| malformed(reader.error_position(), &error))?;
+        let leaf = match event {
+            Event::Start(tag) => {
+                let attributes = store_attributes(&mut builder, &tag)?;
+                let element = builder.create(Kind::Element(Space::Xml), tag.name().0.into(), attributes);
+                builder.insert(parent, None, element);
+                parent = element;
+                None
             }
-            NodeKind::Comment { content } => (Kind::Comment, String::new(), builder.store(content)),
-            NodeKind::ProcessingInstruction { target, data } => {
-                (Kind::Instruction, target.clone(), builder.store(data.as_deref().unwrap_or_default()))
+            Event::End(_) => {
+                parent = builder.parent(parent).unwrap_or(ROOT);
+                None
             }
-            NodeKind::Text { content } | NodeKind::CData { content } => {
-                builder.insert_text(parent, None, content);
-                continue;
+            Event::Comment(comment) => Some(builder.create_leaf(Kind::Comment, "", &comment)),
+            Event::PI(instruction) => Some(builder.create_leaf(
+                Kind::Instruction,
+                instruction.target(),
+                instruction.content().trim_start(),
+            )),
+            Event::Eof if parent == ROOT => return builder.finish(true),
+            Event::Eof => {
+                return Err(malformed(
+                    reader.buffer_position(),
+                    &format!("it ends inside <{}>", builder.name(parent).0),
+                ));
             }
-            NodeKind::EntityRef { .. } => {
-                pending.push((xml.first_child(node), parent));
-                continue;
+            other => {
+                let content = match &other {
+                    Event::Text(text) if parent != ROOT => (&**text).into(),
+                    Event::CData(text) => (&**text).into(),
+                    Event::GeneralRef(name) => htmlize::unescape(format!("&{};", &**name)),
+                    _ => continue,
+                };
+                builder.insert_text(parent, None, &content);
+                None
             }
-            NodeKind::Document | NodeKind::DocumentType { .. } => continue,
         };
-        let copy = builder.create(kind, name.into(), data);
-        builder.insert(parent, None, copy);
-        pending.push((xml.first_child(node), copy));
+        if let Some(leaf) = leaf {
+            builder.insert(parent, None, leaf);
+        }
     }
-    builder.finish(true)
+}
+
+fn store_attributes(builder: &mut Builder, tag: &BytesStart) -> Result<Span, PageError> {
+    let mut attributes = tag.html_attributes();
+    let pairs = attributes
+        .with_checks(false)
+        .map_while(Result::ok)
+        .map(|attribute| (attribute.key.0, htmlize::unescape_attribute(attribute.value)));
+    let stored = builder.store_attributes(pairs.take(limits::TAG_ATTRIBUTES + 1));
+    if stored.range().len() > limits::TAG_ATTRIBUTES { Err(PageError::TooManyAttributes) } else { Ok(stored) }
 }

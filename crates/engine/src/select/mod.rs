@@ -3,6 +3,7 @@
 mod css;
 mod cursor;
 mod json;
+mod linked_data;
 mod xpath;
 
 use std::borrow::Cow;
@@ -127,7 +128,7 @@ pub enum Selector {
     Css(css::Selector),
     Xpath(xpath::Expression),
     Regexp(Regexp),
-    JsonPath(serde_json_path::JsonPath),
+    JsonPath(json::Path),
     JsonLd(String),
 }
 
@@ -139,8 +140,8 @@ impl Selector {
             _ if source.trim().is_empty() => Self::Scope,
             SelectorType::Css | SelectorType::Regexp => Self::Css(css::Selector::parse(source)?),
             SelectorType::Xpath => Self::Xpath(xpath::Expression::parse(source)?),
-            SelectorType::JsonPath => Self::JsonPath(json::parse_path(source)?),
-            SelectorType::JsonLd => Self::JsonLd(json::parse_type(source)?),
+            SelectorType::JsonPath => Self::JsonPath(json::Path::parse(source)?),
+            SelectorType::JsonLd => Self::JsonLd(linked_data::parse_type(source)?),
         })
     }
 }
@@ -201,28 +202,59 @@ impl<'a> Search<'a> {
             Selector::Scope => found.extend_from_slice(scope),
             Selector::Css(selector) => self.find_css(selector, scope, wanted, &mut found)?,
             Selector::Xpath(expression) => self.find_xpath(expression, scope, wanted, &mut found)?,
-            Selector::Regexp(regexp) => {
-                for text in scope.iter().filter_map(|item| item.html()) {
-                    self.steps.scan(&text)?;
-                    for value in regexp.values(&text).filter_map(Result::transpose).take(wanted) {
-                        self.steps.spend(1)?;
-                        found.push(Item::Text(self.keep_text(value?.to_owned().into())?));
-                    }
-                }
-            }
-            Selector::JsonPath(path) => {
-                for &item in scope {
-                    let matches = self.as_json(item)?.map(|root| path.query(root).all()).unwrap_or_default();
-                    self.steps.spend(1 + matches.len())?;
-                    found.extend(matches.into_iter().map(Item::Json));
-                }
-            }
+            Selector::Regexp(regexp) => self.find_regexp(regexp, scope, wanted, &mut found)?,
+            Selector::JsonPath(path) => self.find_json(path, scope, &mut found)?,
             Selector::JsonLd(type_name) => {
-                let objects = json::linked_data(scope, type_name, wanted, &mut self.steps, &mut self.bytes)?;
+                let objects = linked_data::find(scope, type_name, wanted, &mut self.steps, &mut self.bytes)?;
                 found.extend(objects.into_iter().map(|object| Item::Json(self.keep_json(object))));
             }
         }
         Ok(found)
+    }
+
+    fn find_regexp(
+        &mut self,
+        regexp: &Regexp,
+        scope: &[Item<'a>],
+        wanted: usize,
+        found: &mut Vec<Item<'a>>,
+    ) -> Result<(), Overrun> {
+        for text in scope.iter().filter_map(|item| item.html()) {
+            self.steps.scan(&text)?;
+            let values = regexp.values(&text, &mut self.steps).filter_map(Result::transpose).take(wanted);
+            for value in values.collect::<Result<Vec<_>, _>>()? {
+                found.push(Item::Text(self.keep_text(value.to_owned().into())?));
+            }
+        }
+        Ok(())
+    }
+
+    /// Of several scopes, such as all of a page's scripts, only one has to hold JSON.
+    fn find_json(
+        &mut self,
+        path: &json::Path,
+        scope: &[Item<'a>],
+        found: &mut Vec<Item<'a>>,
+    ) -> Result<(), SearchError> {
+        let (mut has_json, mut failure) = (false, None);
+        for &item in scope {
+            let item = match item {
+                Item::Json(Value::String(text)) if !path.is_root && text.starts_with(['{', '[']) => {
+                    Item::Text(text)
+                }
+                other => other,
+            };
+            match self.as_json(item) {
+                Ok(Some(root)) => {
+                    has_json = true;
+                    found.extend(path.query(root, &mut self.steps)?.into_iter().map(Item::Json));
+                }
+                Ok(None) => {}
+                Err(error @ SearchError::NotJson(_)) => failure = failure.or(Some(error)),
+                Err(other) => return Err(other),
+            }
+        }
+        failure.filter(|_| !has_json).map_or(Ok(()), Err)
     }
 
     fn find_css(
@@ -235,6 +267,10 @@ impl<'a> Search<'a> {
         let mut rest = scope;
         while let Some((&first, others)) = rest.split_first() {
             rest = others;
+            let first = match first {
+                Item::Attribute(..) if let Some(Cow::Borrowed(value)) = first.text() => Item::Text(value),
+                other => other,
+            };
             let Item::Node(document, node) = self.as_markup(first)? else { continue };
             let mut nodes = vec![node];
             while let [Item::Node(same, node), others @ ..] = rest
@@ -293,7 +329,11 @@ impl<'a> Search<'a> {
         };
         let key = (address(text), text.len());
         if !self.parsed_html.contains_key(&key) {
-            let document = parse_html(text)?;
+            // Outside a table the parser drops rows and cells, which is what many “load more” replies hold.
+            let is_table_part =
+                ["<tr", "<td", "<th", "<tbody"].iter().any(|tag| text.trim_start().starts_with(tag));
+            let document =
+                if is_table_part { parse_html(&format!("<table>{text}"))? } else { parse_html(text)? };
             self.bytes.spend(document.memory_bytes() / 4)?;
             self.parsed_html.insert(key, self.scratch.documents.alloc(document));
         }
@@ -313,7 +353,7 @@ impl<'a> Search<'a> {
         if !self.parsed_json.contains_key(&key) {
             self.steps.scan(text)?;
             self.bytes.spend(text.len())?;
-            let value = json::embedded(text).map_err(|error| SearchError::NotJson(error.to_string()))?;
+            let value = json::embedded(text)?;
             self.parsed_json.insert(key, self.keep_json(value));
         }
         Ok(Some(self.parsed_json[&key]))

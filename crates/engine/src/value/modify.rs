@@ -36,39 +36,49 @@ impl Refinement {
         self.modifiers.iter().any(|(modifier, _)| matches!(modifier, Modifier::Join { .. }))
     }
 
-    /// Of a list, the items that do not match are left out.
-    pub fn keep_matching(&self, value: Value) -> Result<Value, ValueError> {
+    /// Of a list, the items that do not match are left out, unless a default is waiting for them.
+    pub fn keep_matching(&self, value: Value, steps: &mut Budget) -> Result<Value, ValueError> {
         let Some(regexp) = &self.regexp else { return Ok(value) };
         Ok(match value {
             Value::Array(items) if !items.iter().any(Value::is_object) => {
-                let mut kept =
-                    items.into_iter().map(|item| self.keep_matching(item)).collect::<Result<Vec<_>, _>>()?;
-                kept.retain(|item| !item.is_null());
+                let mut kept = items
+                    .into_iter()
+                    .map(|item| self.keep_matching(item, steps))
+                    .collect::<Result<Vec<_>, _>>()?;
+                let has_default =
+                    self.modifiers.iter().any(|(modifier, _)| matches!(modifier, Modifier::Default { .. }));
+                kept.retain(|item| has_default || !item.is_null());
                 if kept.is_empty() { Value::Null } else { kept.into() }
             }
             value => match as_text(&value) {
-                Some(text) => regexp.values(&text).next().transpose()?.flatten().into(),
+                Some(text) => regexp.values(&text, steps).next().transpose()?.flatten().into(),
                 None => value,
             },
         })
     }
 
     /// An item that a modifier cannot read becomes null, and the others are kept.
-    pub fn modify(&self, mut value: Value, room: Budget, failed: &mut dyn FnMut(ValueError)) -> Value {
+    pub fn modify(
+        &self,
+        mut value: Value,
+        room: Budget,
+        steps: &mut Budget,
+        failed: &mut dyn FnMut(ValueError),
+    ) -> Value {
         for (modifier, pattern) in &self.modifiers {
-            value = apply(modifier, pattern.as_ref(), value, room, failed);
+            value = apply(modifier, pattern.as_ref(), value, room, steps, failed);
         }
         value
     }
 
     /// The value after each step, and whether a step failed.
-    pub fn trace(&self, value: &Value) -> (Trace, bool) {
+    pub fn trace(&self, value: &Value, steps: &mut Budget) -> (Trace, bool) {
         let mut trace = Trace { read: summary(value), ..Trace::default() };
-        let mut value = self.keep_matching(value.clone()).unwrap_or_default();
+        let mut value = self.keep_matching(value.clone(), steps).unwrap_or_default();
         trace.after_regexp = self.regexp.as_ref().map(|_| summary(&value));
         for (modifier, pattern) in &self.modifiers {
             let mut failure = None;
-            value = apply(modifier, pattern.as_ref(), value, Budget::bytes(), &mut |error| {
+            value = apply(modifier, pattern.as_ref(), value, Budget::bytes(), steps, &mut |error| {
                 _ = failure.get_or_insert(error)
             });
             let Some(error) = failure else {
@@ -115,12 +125,14 @@ fn apply(
     pattern: Option<&Regexp>,
     value: Value,
     mut room: Budget,
+    steps: &mut Budget,
     failed: &mut dyn FnMut(ValueError),
 ) -> Value {
     let result = match (modifier, value) {
         (Modifier::Join { separator }, Value::Array(items)) => {
             let texts: Vec<_> = items
                 .iter()
+                .flat_map(|item| item.as_array().map_or(std::slice::from_ref(item), Vec::as_slice))
                 .filter(|item| !item.is_null())
                 .map(|item| as_text(item).unwrap_or_else(|| item.to_string().into()))
                 .collect();
@@ -131,7 +143,7 @@ fn apply(
         (_, Value::Array(items)) => {
             let mut changed = Vec::new();
             for item in items {
-                let item = apply(modifier, pattern, item, room, failed);
+                let item = apply(modifier, pattern, item, room, steps, failed);
                 if let Err(overrun) = room.spend(item.as_str().map_or(0, str::len)) {
                     failed(overrun.into());
                     return Value::Null;
@@ -146,7 +158,7 @@ fn apply(
         (Modifier::Default { .. } | Modifier::Join { .. }, value)
         | (Modifier::Number { .. }, value @ Value::Number(_)) => Ok(value),
         (_, value) => match as_text(&value) {
-            Some(text) => apply_to_text(modifier, pattern, &text, room),
+            Some(text) => apply_to_text(modifier, pattern, &text, room, steps),
             None => Ok(value),
         },
     };
@@ -161,6 +173,7 @@ fn apply_to_text(
     pattern: Option<&Regexp>,
     text: &str,
     mut room: Budget,
+    steps: &mut Budget,
 ) -> Result<Value, ValueError> {
     Ok(match modifier {
         Modifier::Squish => squish(text).into(),
@@ -168,7 +181,7 @@ fn apply_to_text(
         Modifier::Upper => text.to_uppercase().into(),
         Modifier::Unescape => htmlize::unescape(text).into(),
         Modifier::Replace { with, .. } => {
-            pattern.map(|pattern| pattern.replace_all(text, with, room)).transpose()?.into()
+            pattern.map(|pattern| pattern.replace_all(text, with, room, steps)).transpose()?.into()
         }
         Modifier::Truncate { length } => text.chars().take(*length).collect::<String>().into(),
         Modifier::Split { separator } => {

@@ -13,8 +13,11 @@ pub fn read_number(text: &str, decimal: Option<char>) -> Result<Value, ValueErro
     {
         return from_float(number).ok_or_else(unreadable);
     }
-    let plain = with_ascii_digits(text);
-    let (is_negative, digits) = first_number(&plain).ok_or_else(unreadable)?;
+    let plain = plain_digits(text);
+    let (is_negative, digits, rest) = first_number(&plain).ok_or_else(unreadable)?;
+    if let Some(number) = continued(text, digits, rest)? {
+        return from_float(if is_negative { -number } else { number }).ok_or_else(unreadable);
+    }
     let reading = |decimal| Some(signed(is_negative, &without_grouping(digits, decimal)?));
     let number = match (decimal, reading('.'), reading(',')) {
         (Some(decimal), ..) => reading(decimal),
@@ -30,10 +33,67 @@ pub fn read_number(text: &str, decimal: Option<char>) -> Result<Value, ValueErro
     number.flatten().ok_or_else(unreadable)
 }
 
-/// Full-width digits and signs, as Japanese and Chinese pages have them, become ASCII.
-pub fn with_ascii_digits(text: &str) -> String {
-    let narrow = |c| if ('，'..='：').contains(&c) { char::from((u32::from(c) - 0xfee0) as u8) } else { c };
-    text.chars().map(narrow).collect()
+/// With single spaces, ASCII for full-width digits and signs, and fractions such as “½” spelled out.
+pub fn plain_digits(text: &str) -> String {
+    const FRACTIONS: [(char, &str); 7] = [
+        ('½', " 1/2"),
+        ('⅓', " 1/3"),
+        ('⅔', " 2/3"),
+        ('¼', " 1/4"),
+        ('¾', " 3/4"),
+        ('⅛', " 1/8"),
+        ('⅜', " 3/8"),
+    ];
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match (c, FRACTIONS.iter().find(|(fraction, _)| *fraction == c)) {
+            // A zero in front tells a fraction on its own from a score such as 4/5.
+            (_, Some((_, spelled))) => plain.extend([
+                if plain.trim_end().ends_with(|c: char| c.is_ascii_digit()) { "" } else { "0" },
+                spelled,
+            ]),
+            ('，'..='：', _) => plain.push(char::from((u32::from(c) - 0xfee0) as u8)),
+            ('⁄', _) => plain.push('/'),
+            (c, _) => plain.push(c),
+        }
+    }
+    super::squish(&plain)
+}
+
+/// The value of a number that goes on after its digits: `1 1/2`, `12€99`. `1.2K` and `4/5` have two readings.
+fn continued(text: &str, digits: &str, rest: &str) -> Result<Option<f64>, ValueError> {
+    let leading = |text: &str| {
+        text.split(|c: char| !c.is_ascii_digit())
+            .next()
+            .and_then(|digits| Some((digits.parse::<f64>().ok()?, digits.len())))
+    };
+    let ambiguous = |first: f64, second: f64, advice| {
+        Err(ValueError::ambiguous(text, vec![(first.to_string(), None), (second.to_string(), None)], advice))
+    };
+    let Ok(number) = digits.replace(',', ".").parse::<f64>() else { return Ok(None) };
+    let is_whole = digits.bytes().all(|byte| byte.is_ascii_digit());
+    let mut after = rest.chars();
+    let (sign, after) = (after.next().unwrap_or_default(), after.as_str());
+    let factor = [('k', 1e3), ('K', 1e3), ('万', 1e4), ('M', 1e6), ('億', 1e8), ('亿', 1e8)]
+        .into_iter()
+        .find(|(name, _)| *name == sign);
+    match (sign, leading(after), factor) {
+        (_, _, Some((_, factor))) if !after.starts_with(|c: char| c.is_ascii_alphabetic()) => ambiguous(
+            number,
+            (number * factor).round(),
+            "spell the unit out with a replace modifier, or leave it out with data_regexp",
+        ),
+        ('/', Some((below, _)), _) if is_whole && below > 0.0 => {
+            ambiguous(number, number / below, "keep the part that you mean with data_regexp")
+        }
+        ('€' | '$' | '£', Some((cents, 2)), _) if is_whole => Ok(Some((number * 100.0 + cents) / 100.0)),
+        (' ', Some((above, length)), _) if is_whole => {
+            let below =
+                after[length..].strip_prefix('/').and_then(leading).filter(|(below, _)| *below > above);
+            Ok(below.map(|(below, _)| number + above / below))
+        }
+        _ => Ok(None),
+    }
 }
 
 /// A whole number is written without a fraction.
@@ -52,16 +112,16 @@ fn signed(is_negative: bool, digits: &str) -> Option<Value> {
 }
 
 fn is_gap(c: char) -> bool {
-    matches!(c, ' ' | '\u{a0}' | '\u{2009}' | '\u{202f}' | '\'' | '’')
+    matches!(c, ' ' | '\'' | '’')
 }
 
-/// Whether it has a minus sign, and its digits with the separators between them.
-fn first_number(text: &str) -> Option<(bool, &str)> {
+/// Whether it has a minus sign, its digits with the separators between them, and what follows.
+fn first_number(text: &str) -> Option<(bool, &str, &str)> {
     let digits_at = |at: usize| text[at..].bytes().take_while(u8::is_ascii_digit).count();
     let first_digit = text.find(|c: char| c.is_ascii_digit())?;
     // The point of “.5”, but not that of “Rs.5” or “...5”.
     let before_point = text[..first_digit]
-        .strip_suffix('.')
+        .strip_suffix(['.', ','])
         .filter(|before| !before.ends_with(|c: char| c.is_alphabetic() || c == '.'));
     let start = before_point.map_or(first_digit, str::len);
     let mut end = first_digit + digits_at(first_digit);
@@ -74,11 +134,13 @@ fn first_number(text: &str) -> Option<(bool, &str)> {
         may_group &= is_gap(separator);
         end += separator.len_utf8() + run;
     }
-    // The sign of “-5” and “-$5”, but not the hyphen of “A-5” or the dash of “Tea - $5”.
-    let before = text[..start].trim_end_matches(['$', '€', '£', '¥', '₹', '₴', '₽']);
+    // The sign of “-5” and “-US$ 5”, but not the hyphen of “A-5” or the dash of “Tea - $5”.
+    let currency = text[..start].trim_end().strip_suffix(['$', '€', '£', '¥', '₹', '₴', '₽']);
+    let before =
+        currency.map_or(&text[..start], |before| before.trim_end_matches(|c: char| c.is_ascii_uppercase()));
     let is_negative =
         before.strip_suffix(['-', '−', '–']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
-    Some((is_negative, &text[start..end]))
+    Some((is_negative, &text[start..end], &text[end..]))
 }
 
 /// The number as Rust reads one, if its groups are in place for this decimal sign.

@@ -14,7 +14,13 @@ use crate::document::{Document, NodeId};
 const MAX_COLSPAN: usize = 1000;
 
 struct Row {
-    is_heading: bool,
+    is_in_head: bool,
+    /// Whether its cells are `<th>`.
+    has_labels: bool,
+    /// Whether it is one cell across several columns.
+    is_title: bool,
+    /// Whether a cell in it spans columns or rows, as those above another header row do.
+    has_spans: bool,
     cells: Vec<Option<Rc<str>>>,
 }
 
@@ -34,12 +40,9 @@ pub fn read_table(
             read_section(document, section, &mut rows, bytes)?;
         }
     }
-    let has_head = document.children(table).any(|child| document.tag(child) == "thead");
-    let leading = rows.iter().take_while(|row| row.is_heading).count();
-    // In a table made of <th> alone, only the first row is the header.
-    let (heading, body) =
-        rows.split_at(if leading == rows.len() && !has_head { leading.min(1) } else { leading });
-    let keys = column_keys(heading, rows.iter().map(|row| row.cells.len()).max().unwrap_or(0));
+    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    let (heading, body) = rows.split_at(heading_length(&rows));
+    let keys = column_keys(heading, width);
     let mut records = Vec::new();
     for row in body {
         let cell = |column: usize| row.cells.get(column).and_then(Option::as_deref);
@@ -56,14 +59,36 @@ pub fn read_table(
     Ok(Some(records))
 }
 
+/// The rows of `<thead>`; without one, the first row of `<th>`, a title above it, and the rows that it groups.
+fn heading_length(rows: &[Row]) -> usize {
+    let titles = rows.iter().take_while(|row| row.is_title).count();
+    match (rows.iter().take_while(|row| row.is_in_head).count(), &rows[titles..]) {
+        (0, [first, others @ ..]) if first.has_labels => {
+            let stacked = rows[titles..]
+                .iter()
+                .zip(others)
+                .take_while(|(above, row)| above.has_spans && row.has_labels && !row.is_title);
+            titles + 1 + stacked.count()
+        }
+        (in_head, _) => in_head,
+    }
+}
+
 fn read_section(
     document: &Document,
     section: NodeId,
     rows: &mut Vec<Row>,
     bytes: &mut Budget,
 ) -> Result<(), Overrun> {
-    let span =
-        |cell, name| document.attribute(cell, name).and_then(|value| value.trim().parse::<usize>().ok());
+    let span = |cell, name| {
+        document
+            .attribute(cell, name)?
+            .trim()
+            .split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse::<usize>()
+            .ok()
+    };
     // For each column, the cell that fills it and for how many more rows.
     let mut filled: Vec<Option<(Rc<str>, usize)>> = Vec::new();
     for row in document.children(section).filter(|&child| document.tag(child) == "tr") {
@@ -92,20 +117,21 @@ fn read_section(
                 document.tag(cell) == "th"
                     || cell == cells[0] && cells.len() > 1 && document.text(cell).trim().is_empty()
             };
-            rows.push(Row {
-                is_heading: document.tag(section) == "thead" || cells.iter().all(is_label),
-                cells: texts,
-            });
+            let has_spans = cells.len() < column || filled.iter().any(Option::is_some);
+            let (is_in_head, has_labels) = (document.tag(section) == "thead", cells.iter().all(is_label));
+            let is_title = cells.len() == 1
+                && span(cells[0], "colspan").is_some_and(|columns| columns > 1 && columns >= texts.len());
+            rows.push(Row { is_in_head, has_labels, is_title, has_spans, cells: texts });
         }
     }
     Ok(())
 }
 
-/// Stacked headers are joined. A title across the whole table is not part of any key.
+/// Stacked headers are joined. A title, or a row of filters below the labels, is not part of any key.
 fn column_keys(heading: &[Row], width: usize) -> Vec<String> {
-    let is_title =
-        |row: &&Row| heading.len() > 1 && width > 1 && row.cells.windows(2).all(|pair| pair[0] == pair[1]);
-    let heading: Vec<_> = heading.iter().filter(|row| !is_title(row)).collect();
+    let has_labels = heading.iter().any(|row| row.has_labels && !row.is_title);
+    let heading: Vec<_> =
+        heading.iter().filter(|row| !row.is_title && row.has_labels == has_labels).collect();
     let mut uses = FxHashMap::<String, usize>::default();
     let key = |column: usize| {
         let mut parts: Vec<_> = heading

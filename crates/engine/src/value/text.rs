@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::document::{Document, Kind, NodeId};
+use crate::document::{Document, Kind, NodeId, Space};
 
 /// White space as JavaScript's `trim` knows it.
 fn is_space(c: char) -> bool {
@@ -38,9 +38,11 @@ pub fn clean_text(document: &Document, root: NodeId) -> String {
         }
         match (document.kind(node), &**document.name(node)) {
             (Kind::Text, _) => text.push_str(document.text(node)),
-            (Kind::Element(_), "script" | "style" | "iframe" | "noembed" | "noframes")
-                if !document.is_xml =>
-            {
+            (
+                Kind::Element(Space::Html | Space::Svg),
+                "script" | "style" | "iframe" | "noembed" | "noframes",
+            )
+            | (Kind::Element(Space::Svg), "title" | "desc") => {
                 node = document.end(node);
                 continue;
             }

@@ -16,10 +16,10 @@ fn a_page_past_a_limit_is_refused() {
     ] {
         assert_eq!(Page::parse(page.as_bytes(), facts("")).err(), Some(expected));
     }
-    assert!(matches!(
-        Page::parse("<a>".repeat(20_000).as_bytes(), facts("text/xml")),
-        Err(PageError::Xml(_))
-    ));
+    assert_eq!(
+        Page::parse("<a>".repeat(20_000).as_bytes(), facts("text/xml")).err(),
+        Some(PageError::TooDeep)
+    );
     assert!(matches!(
         Page::parse("[".repeat(20_000).as_bytes(), facts("application/json")),
         Err(PageError::Json(_))
@@ -83,6 +83,21 @@ fn an_action_that_runs_away_is_stopped_and_its_siblings_go_on() {
 }
 
 #[test]
+fn many_slow_searches_add_up_to_a_refusal() {
+    let slow = json!({"selector": "li", "data_type": "array", "data_regexp": r"(x+)+(?=b)c|(\w+\s?)+(?=!)"});
+    assert!(
+        value(format!("<li>{}", "x".repeat(14)).repeat(20_000), slow)["error"]
+            .as_str()
+            .unwrap()
+            .contains("too many steps")
+    );
+    let items = json!(vec![1; 50_000]).to_string();
+    assert!(
+        texts(items, "jsonpath", "$[?count($[*]) > 0]")["error"].as_str().unwrap().contains("too many steps")
+    );
+}
+
+#[test]
 fn a_result_past_the_limit_is_refused() {
     let page = format!("{}{}", "<div>".repeat(1_000), "x".repeat(1 << 20));
     assert_eq!(texts(&page, "css", "div"), json!({"error": "the result is larger than 128 MB"}));
@@ -97,6 +112,7 @@ fn sibling_and_position_selectors_take_steps_in_line_with_a_long_list() {
         ("css", "~ li a", json!("x")),
         ("css", "~ li:first", json!("x")),
         ("css", "~ h2", json!(null)),
+        ("css", "~ li:last", json!("x")),
         ("css", "a:is(li:nth-child(odd) > *, li:has(~ li) a)", json!("x")),
         ("xpath", "following-sibling::li[1]", json!("x")),
         ("xpath", "following-sibling::li[position() < 3]/a", json!("x")),

@@ -36,6 +36,7 @@ fn the_encoding_comes_from_the_mark_then_the_header_then_the_page_then_a_guess()
         ("", &"<p>żółw</p>ż".as_bytes()[..15], "żółw"),
         ("", &unlabelled, russian),
         ("", &utf16, "é"),
+        ("", b"<?xml version='1.0' encoding='iso-8859-2'?><html><p>\xbf\xf3\xb3w", "żółw"),
         ("application/rss+xml", b"<?xml version='1.0' encoding='windows-1251'?><p>\xc4\xe0</p>", "Да"),
         ("application/xhtml+xml", b"<?xml version='1.0'?><html><P>a&nbsp;b<br></html>", "a\u{a0}b"),
     ] {
@@ -52,10 +53,11 @@ fn the_encoding_comes_from_the_mark_then_the_header_then_the_page_then_a_guess()
 #[test]
 fn what_is_not_a_page_says_so() {
     let error = |content_type, bytes: &[u8]| Page::parse(bytes, facts(content_type)).err().unwrap();
+    assert_eq!(error("", b" \n"), PageError::Empty);
     assert_eq!(error("", b"%PDF-1.7"), PageError::Binary("pdf"));
     assert_eq!(error("", b"\x1f\x8b\x08\0\0\0\0\0"), PageError::Binary("gz"));
     assert!(
-        error("application/json", b"{\n]")
+        error("application/json", b"{\n1")
             .to_string()
             .contains("not valid JSON: key must be a string at line 2")
     );
@@ -88,6 +90,10 @@ fn a_lazy_image_gives_its_real_address() {
     for page in [
         "<img src='data:,' data-src=/a.jpg>",
         "<img src=/blank.gif data-original=/a.jpg>",
+        "<img src=/r.jpg data-original-src=/a.jpg>",
+        "<img src=/img/spacer.gif data-cp-src=/a.jpg>",
+        "<img src=/a.jpg data-lazy=true data-hover-src=/b.jpg data-src='/{width}.jpg'>",
+        "<img src=/blank.gif srcset='data:,x 1w, /a.jpg 800w'>",
         "<img srcset='/a.jpg 1x, /b.jpg 2x'>",
         "<picture><source data-srcset='/a.jpg 400w'><img></picture>",
         "<img src='data:,'><noscript><img src=/a.jpg></noscript>",
@@ -144,7 +150,11 @@ fn xml_keeps_its_names_as_written() {
         texts("<?xml version='1.0'?><Товар A_USD='я'/>", "xpath", "/Товар/@A_USD[.='я']"),
         json!(["я"])
     );
-    assert_eq!(read(feed, "link", "url"), "https://site.example/x");
+    assert_eq!(read(feed, "entry", "url"), "https://site.example/x");
+    assert_eq!(
+        texts("\n<rss><a:b>x & y&nbsp;&#65;<![CDATA[<html>]]></a:b></rss>", "css", "rss"),
+        json!(["x & y\u{a0}A<html>"])
+    );
 }
 
 #[test]
@@ -163,6 +173,14 @@ fn a_table_has_its_spans_filled_in() {
             json!([{"column_1": "r", "A": "1", "A_2": "2"}]),
         ),
         ("<tfoot><td>sum</tfoot><thead><td>A</thead><tr><td rowspan=0>1", json!([{"A": "1"}, {"A": "sum"}])),
+        (
+            "<thead><th>N<th>P<tr><td><select><option>All</select><tbody><th>a<th>1",
+            json!([{"N": "a", "P": "1"}]),
+        ),
+        (
+            "<tr><td colspan='2;'>Title<tr><th>N<th>P<tr><th>a<th>1<tr><th colspan=2>Veg",
+            json!([{"N": "a", "P": "1"}, {"N": "Veg", "P": "Veg"}]),
+        ),
         ("<tr><td>1<td>2", json!([{"column_1": "1", "column_2": "2"}])),
     ] {
         assert_eq!(read(&format!("<div><table>{page}"), "div", "table"), expected, "{page}");

@@ -69,6 +69,28 @@ fn json_is_found_in_a_response_a_script_or_an_attribute() {
         json!([1, 2])
     );
     assert_eq!(value(r#"<p data-state='{"a": "x"}'>"#, inside("xpath", "//@data-state")), json!(["x"]));
+    let among_scripts = json!([{"selector": "script", "child": [{"selector_type": "jsonpath", "selector": "$.a", "data_key": "a", "data_type": "json"}]}]);
+    assert_eq!(
+        crate::extract(
+            r#"<script>go()</script><script>d = []; s = {"a": 0.9999999999999999,}</script>"#,
+            among_scripts
+        )
+        .data["a"],
+        0.999_999_999_999_999_9
+    );
+    assert_eq!(
+        texts(r#"["ab", "b", "\ud83d"]"#, "jsonpath", "$[?match(@, 'b') || search(@, '^a')]"),
+        json!(["ab", "b"])
+    );
+    let as_html = json!({"selector_type": "jsonpath", "selector": "$[*]", "data_type": "array", "child": [{"selector": "td", "data_type": "text"}]});
+    assert_eq!(value(r#"["<tr><td>1</td></tr>"]"#, as_html), json!(["1"]));
+    assert_eq!(
+        value(
+            r#"{"i": [{"url": "/a.jpg"}]}"#,
+            json!({"selector_type": "jsonpath", "selector": "$.i", "data_type": "url"})
+        ),
+        "https://site.example/a.jpg"
+    );
     assert!(
         value("<p>words", inside("css", "p"))["error"]
             .as_str()
@@ -94,5 +116,20 @@ fn json_ld_is_found_wherever_it_is_and_its_references_are_filled_in() {
         json!({"selector_type": "jsonld", "selector": "Recipe", "data_type": "array", "child": [{"data_type": "json"}]}),
     );
     assert_eq!(recipes[0]["author"], json!({"@type": "Person", "@id": "#p", "knows": {"@id": "#r"}}));
-    assert_eq!((&recipes[1]["name"], recipes.as_array().unwrap().len()), (&json!("two lines"), 2));
+    assert_eq!((&recipes[1]["name"], recipes.as_array().unwrap().len()), (&json!("two\nlines"), 2));
+}
+
+#[test]
+fn json_ld_puts_the_main_object_first_and_says_when_it_cannot_be_read() {
+    let first = |content: &str| {
+        value(
+            format!("<script type='application/ld+json'>{content}</script>"),
+            json!({"selector_type": "jsonld", "selector": "Book", "data_type": "json"}),
+        )
+    };
+    let graph = r#"{"@graph": [{"about": {"@type": "Book", "name": "stub"}}, {"@type": "Book", "@id": "b"}, {"@id": "b", "name": "real"}]}"#;
+    assert_eq!(first(graph), json!({"@type": "Book", "@id": "b", "name": "real"}));
+    assert!(
+        first(r#"{"@type": "Book" "name"}"#)["error"].as_str().unwrap().ends_with("in the page's JSON-LD")
+    );
 }

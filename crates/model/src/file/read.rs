@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
@@ -24,6 +24,9 @@ pub fn read(text: &str) -> Result<Scraper, Problem> {
                 Value::Null => only_actions(&file["result"], "result"),
                 error => Err(Problem::new("error", format!("this JSON-RPC reply is an error: {error}"))),
             }
+        }
+        Value::Object(keys) if keys.contains_key("selector") => {
+            Err(Problem::new("", "this is one action; put it in a list: [ … ]"))
         }
         Value::Object(keys) => scraper(keys),
         other => Err(Problem::new("", expected("a scraper or a list of actions", other))),
@@ -78,20 +81,19 @@ pub(super) fn actions(list: &Value, place: &str) -> Result<Vec<Action>, Problem>
     let mut entries = Vec::new();
     collect(list, place, None, &mut entries)?;
     let ids = assign_ids(&entries);
-    let mut ordered_families = HashSet::new();
+    // For each parent, the last `order_index` among its children. One without follows the sibling before it.
+    let mut ordered_families = HashMap::new();
     let rows = entries.into_iter().zip(&ids).map(|(entry, &id)| {
         let parent = entry.nested_in.map(|position| ids[position]).or(entry.id_parent);
-        if entry.order_index.is_some() {
-            ordered_families.insert(parent);
-        }
-        Row { id, parent, order_index: entry.order_index.unwrap_or(0), rule: entry.rule }
+        ordered_families.extend(entry.order_index.map(|order_index| (parent, order_index)));
+        Row { id, parent, order_index: ordered_families.get(&parent).copied().unwrap_or(0), rule: entry.rule }
     });
     let mut actions = tree::from_rows(rows.collect())?;
-    if !ordered_families.contains(&None) {
+    if !ordered_families.contains_key(&None) {
         tree::renumber(&mut actions);
     }
     tree::for_each_mut(&mut actions, &mut |action| {
-        if !ordered_families.contains(&Some(action.id)) {
+        if !ordered_families.contains_key(&Some(action.id)) {
             tree::renumber(&mut action.child);
         }
     });

@@ -61,23 +61,27 @@ pub fn optional_choice<T: Choice>(value: &Value) -> Result<Option<T>, String> {
 pub(crate) fn modifiers(value: &Value) -> Result<Vec<Modifier>, String> {
     let not_a_list = || expected(r#"a list such as [{"op": "number"}]"#, value);
     let written = text(&value.as_str().map_or_else(|| value.to_string(), str::to_owned).into())?;
-    let list: Vec<Value> = serde_json::from_str(&written).map_err(|_| not_a_list())?;
-    let numbered = list.into_iter().zip(1..);
+    let list: Option<Vec<Value>> = serde_json::from_str(&written).map_err(|_| not_a_list())?;
+    let numbered = list.into_iter().flatten().zip(1..);
     numbered.map(|(item, n)| modifier(item).map_err(|message| format!("modifier {n}: {message}"))).collect()
 }
 
 fn modifier(mut item: Value) -> Result<Modifier, String> {
     let op = item["op"].as_str().ok_or_else(|| expected("an object with “op”", &item))?;
     let catalogue = Modifier::catalogue();
-    let known = catalogue.iter().find(|known| known.op() == op).ok_or_else(|| {
-        format!("unknown op “{op}”; the nearest is “{}”", nearest(op, catalogue.iter().map(Modifier::op)))
-    })?;
+    let known =
+        catalogue.iter().find(|known| known.op().eq_ignore_ascii_case(op.trim())).ok_or_else(|| {
+            format!("unknown op “{op}”; the nearest is “{}”", nearest(op, catalogue.iter().map(Modifier::op)))
+        })?;
     for (key, value) in item.as_object_mut().into_iter().flatten() {
         if key != "op" && !known.options().contains(&key.as_str()) {
             return Err(unknown_key(key, known.options().iter().copied().chain(["op"])));
         }
-        if key == "length" {
-            *value = integer(value)?.into();
+        match key.as_str() {
+            "op" => *value = known.op().into(),
+            "length" => *value = integer(value)?.into(),
+            "decimal" | "order" | "format" if is_blank(value) => *value = Value::Null,
+            _ => {}
         }
     }
     serde_json::from_value(item).map_err(|error| error.to_string())
@@ -89,6 +93,8 @@ pub(crate) fn unknown_key<'a>(key: &str, known: impl IntoIterator<Item = &'a str
 
 fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> &'a str {
     let word: String = word.to_lowercase().chars().take(60).collect();
-    let likeness = |known: &str| strsim::jaro_winkler(&word, known);
+    let likeness = |known: &str| {
+        strsim::jaro_winkler(&word, known) + f64::from(known.strip_prefix("data_") == Some(&word))
+    };
     known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
 }

@@ -51,7 +51,7 @@ const SCRAPERS: Table = Table {
         ID.unlisted(),
         Column::new("name", "Name", Text).link("/manage/scrapers/{id}/editor"),
         Column::new("ident", "Ident", Code)
-            .hint("What programs call it. Left empty, it is made from the name."),
+            .hint("What programs call it. A new scraper gets one from its name."),
         Column::new("url_expression", "URL expression", Code)
             .hint("A regular expression for the pages that it fits."),
         STATUS,
@@ -106,7 +106,7 @@ const ACTIONS: Table = Table {
         Column::new("children", "Children", Number)
             .read_only()
             .link("/manage/scrapers/actions/?id_scraper={id_scraper}&id_parent={id}"),
-        Column::new("publication", "Publication", Kind::Choice(PUBLICATION)).read_only(),
+        Column::new("publication", "Its scraper", Kind::Choice(PUBLICATION)).read_only(),
     ],
     name_column: "data_key",
     default_sort: &["scraper", "id_parent", "order_index"],

@@ -28,7 +28,7 @@ fn rows_from_mysql_are_read() {
         {"id": "8", "id_scraper": "2", "id_parent": "7", "order_index": "2", "action": "scrollto", "data_type": "",
          "is_required": "0", "condition_type": "", "condition_value": "", "modifiers": ""},
         {"id": "9", "id_parent": "7", "order_index": "1", "is_required": "1", "condition_type": "count",
-         "condition_value": "3", "modifiers": "[{\"op\": \"truncate\", \"length\": \"5\"}]"},
+         "condition_value": "3", "modifiers": "[{\"op\": \"Truncate \", \"length\": \"5\"}]"},
         {"id": "7", "id_parent": "", "child": ""},
     ]))
     .actions;
@@ -54,7 +54,7 @@ fn an_action_with_no_id_takes_its_depth_first_position_unless_that_is_taken() {
 #[test]
 fn siblings_go_by_order_index_and_then_by_file_order() {
     let actions = read(json!([{"order_index": 5}, {"order_index": 1}, {"order_index": 1}, {}])).actions;
-    assert_eq!(ids(&actions), [(4, 0), (2, 0), (3, 0), (1, 0)]);
+    assert_eq!(ids(&actions), [(2, 0), (3, 0), (4, 0), (1, 0)]);
 }
 
 #[test]

@@ -3,8 +3,9 @@
 
 use std::collections::BTreeSet;
 
+use trowel_engine::validate;
 use trowel_model::file::value::integer;
-use trowel_model::{ActionId, Children, Draft, Edit, Failure, FieldChange, Place, Problem};
+use trowel_model::{ActionId, Children, Draft, Edit, Failure, FieldChange, Place, Problem, tree};
 
 use crate::drafts::{apply, load, load_around};
 use crate::{Actor, Result, Service};
@@ -26,7 +27,7 @@ impl Service {
                 .await?;
         let Some(id) = blank.added else { return Ok(None) };
         let filled = apply(&mut tx, actor, &blank.draft, &Edit::Change { id, changes: values }).await?;
-        refuse_problems(&filled.draft, id, |_| true)?;
+        refuse_harm(&draft, &filled.draft, id)?;
         tx.commit().await?;
         Ok(Some(id))
     }
@@ -37,11 +38,10 @@ impl Service {
         id: ActionId,
         changes: Vec<FieldChange>,
     ) -> Result<()> {
-        let changed: Vec<_> = changes.iter().map(|change| change.field.clone()).collect();
         let mut tx = self.store.write().await?;
         let draft = load_around(&mut tx, id).await?;
         let saved = apply(&mut tx, actor, &draft, &Edit::Change { id, changes }).await?;
-        refuse_problems(&saved.draft, id, |field| changed.contains(field))?;
+        refuse_harm(&draft, &saved.draft, id)?;
         Ok(tx.commit().await?)
     }
 
@@ -74,12 +74,18 @@ impl Service {
     }
 }
 
-fn refuse_problems(
-    draft: &Draft,
-    id: ActionId,
-    in_field: impl Fn(&String) -> bool,
-) -> std::result::Result<(), Failure> {
-    let mut problems = trowel_engine::validate(&draft.scraper);
-    problems.retain(|problem| problem.action == Some(id) && in_field(&problem.field));
+/// Refuses the problems that a change gave an action, and a new parent that would stop writing its value.
+fn refuse_harm(before: &Draft, after: &Draft, id: ActionId) -> std::result::Result<(), Failure> {
+    let (known, mut problems) = (validate(&before.scraper), validate(&after.scraper));
+    problems.retain(|problem| problem.action == Some(id) && !known.contains(problem));
+    let parent = tree::find(&after.scraper.actions, id)
+        .and_then(|visit| tree::find(&before.scraper.actions, visit.parent?));
+    if let Some(parent) = parent.filter(|parent| !parent.action.takes_children()) {
+        let message = format!(
+            "“{}” reads one value, and would lose it with a child; make it a list, an object or a container first",
+            parent.action.title()
+        );
+        problems.push(Problem::new("id_parent", message));
+    }
     Failure::check(problems)
 }

@@ -18,7 +18,6 @@ use crate::{Actor, Result, Service};
 
 pub const ASSET_PATH: &str = "/preview/asset";
 
-const PATIENCE: Duration = Duration::from_millis(300);
 const QUEUE_TIME: Duration = Duration::from_secs(20);
 const DOWNLOADS_AT_ONCE: usize = 16;
 
@@ -67,9 +66,15 @@ impl Service {
         format!("{ASSET_PATH}?{query}{fragment}")
     }
 
-    /// Waits only briefly. A browser has six connections to us, and a sample's slow images must
+    /// Waits no longer than `patience`. A browser has six connections to us, and a sample's slow images must
     /// not keep them from the editor's own calls. The download goes on, and a later call gets it.
-    pub async fn asset(&self, actor: &Actor, url: &str, signature: &str) -> Result<Progress> {
+    pub async fn asset(
+        &self,
+        actor: &Actor,
+        url: &str,
+        signature: &str,
+        patience: Duration,
+    ) -> Result<Progress> {
         actor.require(Role::Viewer)?;
         self.signer(url)
             .verify_slice(&hex::decode(signature).unwrap_or_default())
@@ -82,7 +87,7 @@ impl Service {
             });
             download
         });
-        if timeout(PATIENCE, download.wait_for(|progress| !matches!(progress, Progress::Waiting)))
+        if timeout(patience, download.wait_for(|progress| !matches!(progress, Progress::Waiting)))
             .await
             .is_ok()
         {

@@ -76,6 +76,15 @@ impl<'a> Finder<'a> {
         for (index, stage) in stages.iter().enumerate() {
             self.steps.spend(nodes.len())?;
             match stage {
+                // `~ li:last` in each item of a list would otherwise walk the rest of the list each time.
+                Stage::Walk(steps)
+                    if let ([Step { combinator: Combinator::Later, compound }], &[node]) =
+                        (&steps[..], &nodes[..])
+                        && let Some(&Stage::Pick(Position::At(from_end @ ..0))) = stages.get(index + 1) =>
+                {
+                    let later = self.later_siblings(compound, node)?;
+                    nodes = later[later.len().saturating_sub(from_end.unsigned_abs() as usize)..].into();
+                }
                 // After a position jQuery searches from each node in turn, and keeps what it finds twice.
                 Stage::Walk(steps) => {
                     let wanted = stages.get(index + 1).map_or(wanted, needs);
@@ -195,39 +204,46 @@ impl<'a> Finder<'a> {
         let document = self.document;
         let mut siblings = document.following_siblings(node);
         let nearby = self.first_match(compound, siblings.by_ref().take(NEARBY))?;
-        let (None, Some(_), Some(parent)) = (nearby, siblings.next(), document.parent(node)) else {
-            return Ok(nearby);
-        };
+        if nearby.is_some() || siblings.next().is_none() {
+            Ok(nearby)
+        } else {
+            Ok(self.later_siblings(compound, node)?.first().copied())
+        }
+    }
+
+    fn later_siblings(&mut self, compound: &Compound, node: NodeId) -> Found<&[NodeId]> {
+        let document = self.document;
+        let Some(parent) = document.parent(node) else { return Ok(&[]) };
         let key = (address(document), address(compound), parent);
         if !self.memory.matching_children.contains_key(&key) {
             let matching = self.keep(compound, &document.children(parent).collect::<Vec<_>>())?;
             self.memory.matching_children.insert(key, matching);
         }
         let matching = &self.memory.matching_children[&key];
-        Ok(matching.get(matching.partition_point(|&child| child <= node)).copied())
+        Ok(&matching[matching.partition_point(|&child| child <= node)..])
     }
 
-    #[inline]
+    /// Turns most nodes away without a call.
+    #[inline(always)]
     fn matches(&mut self, compound: &Compound, node: NodeId) -> Found<bool> {
         let document = self.document;
         let has_name = |(lower, written): &(_, _)| {
             document.name(node) == lower && !document.is_xml || document.name(node) == written
         };
-        if !document.is_element(node) || !compound.name.as_ref().is_none_or(has_name) {
-            return Ok(false);
-        }
-        self.matches_beyond_name(compound, node)
+        let has_class = |class: &String| {
+            document.attribute(node, "class").is_some_and(|all| {
+                all.len() >= class.len() && (document.is_quirky || all.contains(class.as_str()))
+            })
+        };
+        let may_match = document.is_element(node)
+            && compound.name.as_ref().is_none_or(has_name)
+            && compound.class_hint.as_ref().is_none_or(has_class);
+        if may_match { self.matches_in_full(compound, node) } else { Ok(false) }
     }
 
-    fn matches_beyond_name(&mut self, compound: &Compound, node: NodeId) -> Found<bool> {
+    #[inline(never)]
+    fn matches_in_full(&mut self, compound: &Compound, node: NodeId) -> Found<bool> {
         let document = self.document;
-        if let Some(class) = &compound.class_hint
-            && !document
-                .attribute(node, "class")
-                .is_some_and(|all| document.is_quirky || all.contains(class.as_str()))
-        {
-            return Ok(false);
-        }
         if let Some(standard) = &compound.standard {
             let quirks = if document.is_quirky { QuirksMode::Quirks } else { QuirksMode::NoQuirks };
             let (mode, flags, invalidation) =

@@ -1,121 +1,18 @@
-//! Regular expressions as JavaScript writes them, run by fancy-regex under a step limit.
-
-use std::sync::OnceLock;
-
-use fancy_regex::{Captures, Regex, RegexBuilder};
-use trowel_model::limits;
-
-use crate::budget::{Budget, Overrun};
-use crate::select::SyntaxError;
-
-/// A search takes a step at each position that it starts from, so longer texts get a higher limit.
-const LONG_TEXT: usize = 100_000;
-
-pub struct Regexp {
-    regex: Regex,
-    for_long_text: OnceLock<Option<Regex>>,
-}
-
-fn build(pattern: &str, steps: usize) -> Result<Regex, Box<fancy_regex::Error>> {
-    Ok(RegexBuilder::new(pattern).backtrack_limit(steps).seek(true).build()?)
-}
-
-impl Regexp {
-    pub fn parse(source: &str) -> Result<Self, SyntaxError> {
-        SyntaxError::check_length(source)?;
-        let Translation { pattern, origins, .. } = Translation::of(source);
-        let regex = build(&pattern, limits::REGEXP_STEPS).map_err(|error| match *error {
-            fancy_regex::Error::ParseError(at, cause) => SyntaxError::new(
-                source,
-                origins.get(at).copied().unwrap_or(source.len()),
-                cause.to_string().to_lowercase(),
-            ),
-            other => SyntaxError::new(source, 0, innermost_cause(&other)),
-        })?;
-        Ok(Self { regex, for_long_text: OnceLock::new() })
-    }
-
-    fn matches<'t>(&self, text: &'t str) -> impl Iterator<Item = Result<Captures<'t, str>, Overrun>> {
-        let roomy = || {
-            self.for_long_text
-                .get_or_init(|| build(self.regex.as_str(), 25 * limits::REGEXP_STEPS).ok())
-                .as_ref()
-        };
-        let regex = (text.len() > LONG_TEXT).then(roomy).flatten().unwrap_or(&self.regex);
-        regex.captures_iter(text).map(|found| found.map_err(|_| Overrun::RegexpSteps))
-    }
-
-    /// For each match, the first group, or the whole match if the expression has no group.
-    pub fn values<'t>(&self, text: &'t str) -> impl Iterator<Item = Result<Option<&'t str>, Overrun>> {
-        let group = usize::from(self.regex.captures_len() > 1);
-        self.matches(text).map(move |found| Ok(found?.get(group).map(|group| group.as_str())))
-    }
-
-    /// Replaces every match. `with` can hold `$1`, `$<name>`, `$&` and `$$`.
-    pub fn replace_all(&self, text: &str, with: &str, mut room: Budget) -> Result<String, Overrun> {
-        let (mut result, mut from) = (String::new(), 0);
-        for found in self.matches(text) {
-            let found = found?;
-            let Some(whole) = found.get(0) else { continue };
-            result.push_str(&text[from..whole.start()]);
-            let mut rest = with;
-            while !rest.is_empty() {
-                let piece;
-                (piece, rest) = replacement_piece(rest, &found);
-                room.spend(piece.len())?;
-                result.push_str(piece);
-            }
-            from = whole.end();
-        }
-        Ok(result + &text[from..])
-    }
-}
-
-fn innermost_cause(error: &fancy_regex::Error) -> String {
-    let fancy_regex::Error::CompileError(cause) = error else { return error.to_string() };
-    match &**cause {
-        fancy_regex::CompileError::InnerError(inner) if inner.size_limit().is_some() => {
-            "it repeats too much to compile".into()
-        }
-        fancy_regex::CompileError::InnerError(inner) if let Some(syntax) = inner.syntax_error() => {
-            syntax.to_string().rsplit("error: ").next().unwrap_or_default().into()
-        }
-        other => other.to_string(),
-    }
-}
-
-/// What the start of a replacement stands for, and the rest of it.
-fn replacement_piece<'a>(with: &'a str, found: &Captures<'a, str>) -> (&'a str, &'a str) {
-    let Some(after) = with.strip_prefix('$') else {
-        return with.split_at(with.find('$').unwrap_or(with.len()));
-    };
-    let group = |index| found.get(index).map_or("", |group| group.as_str());
-    let numbered = [2, 1].into_iter().find_map(|digits| {
-        let (number, rest) = after.split_at_checked(digits).filter(|(number, _)| !number.starts_with('+'))?;
-        number.parse().ok().filter(|index| (1..found.len()).contains(index)).map(|index| (group(index), rest))
-    });
-    let named = || {
-        let (name, rest) = after.strip_prefix('<')?.split_once('>')?;
-        Some((found.name(name).map_or("", |group| group.as_str()), rest))
-    };
-    let whole = || after.strip_prefix('&').map(|rest| (group(0), rest));
-    numbered.or_else(named).or_else(whole).unwrap_or(("$", after.strip_prefix('$').unwrap_or(after)))
-}
+//! Rewrites a JavaScript pattern where fancy-regex would read it otherwise.
 
 const WORD: &str = "0-9A-Za-z_";
 const SPACE: &str = r"\t-\r \x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}";
 
-/// A pattern rewritten where the two syntaxes differ.
-struct Translation<'a> {
+pub struct Translation<'a> {
     rest: &'a str,
     in_class: bool,
-    pattern: String,
+    pub pattern: String,
     /// For each byte of `pattern`, where in the source it came from.
-    origins: Vec<usize>,
+    pub origins: Vec<usize>,
 }
 
 impl<'a> Translation<'a> {
-    fn of(source: &'a str) -> Self {
+    pub fn of(source: &'a str) -> Self {
         let mut this = Self { rest: source, in_class: false, pattern: String::new(), origins: Vec::new() };
         let mut after_set = false;
         while let Some(c) = this.rest.chars().next() {
