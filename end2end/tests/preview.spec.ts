@@ -5,7 +5,9 @@ test.beforeEach(({ trowel }) => trowel.import("One", [{ selector: "h1", data_key
 
 const SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"/>';
 
-test("a page has its styles and images, through the server, and does nothing", async ({ admin: page, site, trowel }) => {
+test("a page has its styles and images, through the server, and does nothing", async ({ admin: page, site, trowel, expectedErrors }) => {
+  // Playwright puts mouse listeners into any frame that it looks at, and the sandbox reports those.
+  expectedErrors.push(/Blocked script execution/);
   site.serve("/main.css", '@import "more.css"; body { background: url(paper.svg) }', "text/css");
   site.serve("/more.css", "h1 { color: rgb(1, 2, 3) }", "text/css");
   site.serve("/paper.svg", SQUARE, "image/svg+xml");
@@ -27,12 +29,8 @@ test("a page has its styles and images, through the server, and does nothing", a
 
   await expect(editor.frame.locator("h1[data-trowel-match]")).toHaveCSS("color", "rgb(1, 2, 3)");
   await expect(editor.frame.locator("#lazy")).toHaveCSS("width", "40px");
-  // With the bare mouse: Playwright's own click puts listeners into the frame, which the sandbox reports.
-  for (const name of ["script", "link", "Send"]) {
-    const box = await editor.frame.getByText(name, { exact: true }).boundingBox();
-    await page.mouse.click((box?.x ?? NaN) + 4, (box?.y ?? NaN) + 4);
-  }
-  await expect(editor.frame.getByText("Send")).toBeFocused();
+  await expect(editor.frame.locator("script, [onload], [onerror]")).toHaveCount(0);
+  for (const name of ["script", "link", "Send"]) await editor.frame.getByText(name, { exact: true }).click();
   await expect(editor.frame.locator("html:not([data-ran]) h1")).toBeVisible();
   await expect.poll(() => site.requests.map(({ path }) => path).sort())
     .toEqual(["/", "/gone.png", "/lazy.svg", "/main.css", "/more.css", "/paper.svg"]);

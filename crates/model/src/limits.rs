@@ -4,7 +4,6 @@ const MEGABYTE: usize = 1024 * 1024;
 
 pub const PAGE_BYTES: usize = 20 * MEGABYTE;
 pub const PAGE_NODES: usize = 5_000_000;
-
 pub const PAGE_DEPTH: usize = 2_000;
 pub const TAG_ATTRIBUTES: usize = 1_000;
 
@@ -16,7 +15,7 @@ pub const NAME_CHARS: usize = 200;
 pub const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 8..=1_000;
 
 pub const SELECTOR_CHARS: usize = 2_000;
-pub const SELECTOR_DEPTH: usize = 20;
+pub const SELECTOR_DEPTH: usize = 16;
 pub const XPATH_OPERATORS: usize = 200;
 pub const JSONPATH_DESCENTS: usize = 3;
 pub const JSONLD_REFERENCES: usize = 4;

@@ -42,13 +42,13 @@ fn the_deepest_page_can_be_read_in_every_way() {
 fn a_selector_past_a_limit_is_refused() {
     for (selector_type, selector, expected) in [
         ("css", "a".repeat(2_001), "longer than 2000 characters"),
-        ("css", ":not(".repeat(300), "nested more than 20 deep"),
+        ("css", ":not(".repeat(300), "nested more than 16 deep"),
         (
             "css",
             format!("{}a{}", ":nth-child(1 of ".repeat(100), ")".repeat(100)),
-            "nested more than 20 deep",
+            "nested more than 16 deep",
         ),
-        ("xpath", "(".repeat(1_900), "nested more than 20 deep"),
+        ("xpath", "(".repeat(1_900), "nested more than 16 deep"),
         ("xpath", format!("{}1", "-".repeat(1_900)), "more than 200 operators"),
         ("xpath", format!("{}1", "1+".repeat(900)), "more than 200 operators"),
         ("jsonpath", format!("$[?{}", "(".repeat(1_900)), "nested more than"),
