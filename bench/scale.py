@@ -84,6 +84,7 @@ class Bench:
         for name, actions, page in [
             ("page size", link, "x" * (50 << 20)),
             ("nesting depth", link, "<ul><li>" * 2_000_000),
+            ("many deep tags", link, "<span>" * 1990 + "</x>" * 4_000_000),
             ("attributes on a tag", link, "<p " + " ".join(f"a{n}" for n in range(1_000_000)) + ">"),
             ("nodes", link, "<p>" + "".join(f"<b id={n}>" for n in range(1500)) + "<p>x" * 1_000_000),
             ("regexp steps", in_each_item({"data_regexp": r"^(a*)*\1$"}), f"<li class=item>{'a' * 40}!" * 100_000),

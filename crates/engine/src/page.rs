@@ -19,6 +19,8 @@ pub enum PageError {
     Empty,
     #[error("the page nests elements more than {} deep", limits::PAGE_DEPTH)]
     TooDeep,
+    #[error("the page has too many tags that are nested more than {} deep", limits::USUAL_DEPTH)]
+    TooMuchDeep,
     #[error("the page has more than {} nodes or attributes", limits::PAGE_NODES)]
     TooManyNodes,
     #[error("a tag in the page has more than {} attributes", limits::TAG_ATTRIBUTES)]

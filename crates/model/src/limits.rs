@@ -5,6 +5,9 @@ const MEGABYTE: usize = 1024 * 1024;
 pub const PAGE_BYTES: usize = 20 * MEGABYTE;
 pub const PAGE_NODES: usize = 5_000_000;
 pub const PAGE_DEPTH: usize = 2_000;
+pub const USUAL_DEPTH: usize = 100;
+/// The levels past the usual depth, summed over all tags and texts.
+pub const DEEP_LEVELS: usize = 100_000_000;
 pub const TAG_ATTRIBUTES: usize = 1_000;
 
 pub const FILE_BYTES: usize = 5 * MEGABYTE;

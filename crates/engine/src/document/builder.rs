@@ -26,6 +26,8 @@ pub struct Builder {
     text: String,
     pub is_quirky: bool,
     too_deep: bool,
+    /// The depth of the node that was put in last.
+    pub depth: usize,
 }
 
 impl Builder {
@@ -37,6 +39,7 @@ impl Builder {
             text: String::with_capacity(source_bytes),
             is_quirky: false,
             too_deep: false,
+            depth: 0,
         };
         builder.create(Kind::Root, local_name!(""), Span::default());
         builder
@@ -148,7 +151,8 @@ impl Builder {
         if Self::is_template(node) {
             self.at(child + 1).depth = depth;
         }
-        self.too_deep |= usize::from(depth) > limits::PAGE_DEPTH;
+        self.depth = depth.into();
+        self.too_deep |= self.depth > limits::PAGE_DEPTH;
     }
 
     /// Neighbouring texts become one node when the tree is laid out.

@@ -10,6 +10,7 @@ use html5ever::tree_builder::TreeBuilder;
 use html5ever::{LocalName, QualName, local_name, ns};
 use memchr::memchr3;
 use rustc_hash::FxHashSet;
+use trowel_model::limits;
 
 use super::scanner::{Scanner, Token};
 use super::sink::{Handle, Sink, stand_in, tree_builder};
@@ -45,11 +46,13 @@ struct Parser<'a> {
     scanner: Scanner<'a>,
     tree: TreeBuilder<Handle, Sink>,
     declared: Option<&'static Encoding>,
+    /// The tree builder may look through all open elements for each token, which adds up on a deep page.
+    deep_levels: usize,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Self {
-        Self { scanner: Scanner::new(text), tree: tree_builder(text.len()), declared: None }
+        Self { scanner: Scanner::new(text), tree: tree_builder(text.len()), declared: None, deep_levels: 0 }
     }
 
     fn finish(self) -> Result<Document, PageError> {
@@ -87,8 +90,12 @@ impl<'a> Parser<'a> {
                 self.start_tag(tag_name(name), self_closing, source)
             }
         }
-        self.tree.sink.builder.borrow().check_limits()?;
-        Ok(true)
+        let builder = self.tree.sink.builder.borrow();
+        self.deep_levels += builder.depth.saturating_sub(limits::USUAL_DEPTH);
+        if self.deep_levels > limits::DEEP_LEVELS {
+            return Err(PageError::TooMuchDeep);
+        }
+        builder.check_limits().map(|()| true)
     }
 
     fn send_text(&self, text: &str, has_references: bool) {

@@ -11,6 +11,7 @@ fn a_page_past_a_limit_is_refused() {
         ("x".repeat(21 << 20), PageError::TooLarge),
         ("<ul><li>".repeat(20_000), PageError::TooDeep),
         ("<template>".repeat(20_000), PageError::TooDeep),
+        (format!("{}{}", "<div>".repeat(1_990), "</x>".repeat(100_000)), PageError::TooMuchDeep),
         (format!("<p{attributes}>"), PageError::TooManyAttributes),
         (format!("<p>{open_formatting}{}", "<p>x".repeat(100_000)), PageError::TooManyNodes),
     ] {
