@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::{Json, MultipartData, MultipartFormData};
-use trowel_model::{Preview, PreviewRequest, Sample, SampleId, ScraperId};
+use trowel_model::{PickRequest, Picked, Preview, PreviewRequest, Sample, SampleId, ScraperId};
 
 use super::ApiError;
 #[cfg(feature = "ssr")]
@@ -38,4 +38,10 @@ pub async fn add_sample(form: MultipartData) -> Result<Sample, ApiError> {
 pub async fn remove_sample(id: SampleId) -> Result<(), ApiError> {
     let Caller { service, actor } = Caller::get()?;
     Ok(service.remove_sample(&actor, id).await?)
+}
+
+#[server(endpoint = "pick_element", input = Json)]
+pub async fn pick_element(request: PickRequest) -> Result<Option<Picked>, ApiError> {
+    let Caller { service, actor } = Caller::get()?;
+    Ok(service.pick(&actor, request).await?)
 }

@@ -53,3 +53,9 @@ pub async fn import_scraper(form: MultipartData) -> Result<Imported, ApiError> {
         .import(&actor, &bytes, trowel_service::ImportOptions { file_name, name, ident, replace })
         .await?)
 }
+
+#[server(endpoint = "start_scraper", input = Json)]
+pub async fn start_scraper(url: String, name: String) -> Result<ScraperId, ApiError> {
+    let Caller { service, actor } = Caller::get()?;
+    Ok(service.start_scraper(&actor, url, &name).await?)
+}

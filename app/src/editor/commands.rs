@@ -59,7 +59,7 @@ impl Editor {
         );
     }
 
-    fn edit(
+    pub fn edit(
         self,
         make: impl Fn(&[Action]) -> Option<Edit> + Send + Sync + 'static,
         then: impl Fn(Option<ActionId>) + Send + Sync + 'static,

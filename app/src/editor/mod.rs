@@ -7,6 +7,7 @@ mod frame;
 mod header;
 mod left_behind;
 mod modifiers;
+mod picking;
 mod result;
 mod samples;
 mod saver;

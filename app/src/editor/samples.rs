@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use trowel_model::{Failure, Sample, SampleId, limits};
 
 use super::frame::Frame;
+use super::picking::{PickBar, Picker};
 use super::state::{Editor, FIRST_ROWS, Open};
 use crate::api::preview::{add_sample, remove_sample};
 use crate::ui::{
@@ -20,6 +21,7 @@ impl Editor {
 
 #[component]
 pub fn SamplePane(editor: Editor) -> impl IntoView {
+    let picker = Picker::new(editor);
     let zoom = RwSignal::new(String::from("0.67"));
     let add = move || editor.open.set(Some(Open::AddSample));
     let has_sample = Memo::new(move |_| editor.sample.get().is_some());
@@ -46,7 +48,7 @@ pub fn SamplePane(editor: Editor) -> impl IntoView {
     let content = move || {
         match has_sample.get() {
         // A new frame for each sample: changing one frame's address would add to the browser's history.
-        true => view! { <For each=move || editor.sample.get() key=|&id| id let:sample><Frame editor sample /></For> }.into_any(),
+        true => view! { <For each=move || editor.sample.get() key=|&id| id let:sample><Frame picker sample /></For> }.into_any(),
         false => view! {
             <EmptyState glyph=Glyph::Page title="No sample page yet" text="Add a page from the site, and see what each action finds in it as you type.">
                 {editor.can_write.then(|| view! { <button class="button primary" on:click=move |_| add()><Icon glyph=Glyph::Plus />"Add a sample"</button> })}
@@ -59,6 +61,7 @@ pub fn SamplePane(editor: Editor) -> impl IntoView {
         <section class="pane sample-pane" aria-label="Sample page">
             <header class="pane-header"><h2>"Page"</h2>{move || has_sample.get().then(controls)}</header>
             <div class="pane-body" style=move || format!("--zoom: {}", zoom.read())>{content}</div>
+            <Show when=move || editor.can_write && has_sample.get()><PickBar picker /></Show>
         </section>
     }
 }

@@ -45,6 +45,8 @@ pub struct Editor {
     choice: RwSignal<Option<ActionId>>,
     /// The chosen action, while it exists.
     pub selected: Memo<Option<ActionId>>,
+    /// The one row of the result that is being looked at.
+    pub row: RwSignal<Option<usize>>,
     pub collapsed: RwSignal<HashSet<ActionId>>,
     pub samples: RwSignal<Vec<Sample>>,
     pub sample: RwSignal<Option<SampleId>>,
@@ -82,6 +84,7 @@ impl Editor {
             selected: Memo::new(move |_| {
                 choice.get().filter(|&id| tree::find(&actions.read(), id).is_some())
             }),
+            row: RwSignal::new(None),
             collapsed: RwSignal::default(),
             sample: RwSignal::new(
                 samples
@@ -166,6 +169,12 @@ impl Editor {
             self.collapsed.write().retain(|id| !ancestors.contains(id));
         }
         self.choice.set(id);
+        self.row.set(None);
+    }
+
+    pub fn select_row(self, id: ActionId, row: usize) {
+        self.select(Some(id));
+        self.row.set(Some(row));
     }
 
     pub fn action(self, id: ActionId) -> Option<Action> {

@@ -9,15 +9,14 @@ use crate::api::grid::grid_write;
 use crate::ui::{Dialog, FormDialog, Request, counted};
 
 #[component]
-pub fn Dialogs(grid: GridState, on_inserted: Option<Callback<i64>>) -> impl IntoView {
+pub fn Dialogs(grid: GridState) -> impl IntoView {
     let on_close = Callback::new(move |()| grid.open.set(None));
-    let on_saved = move |added: Option<i64>| match (added, on_inserted) {
-        (Some(id), Some(on_inserted)) => on_inserted.run(id),
-        _ => grid.changed(format!(
+    let on_saved = move |added: Option<i64>| {
+        grid.changed(format!(
             "{} the {}.",
             if added.is_some() { "Created" } else { "Saved" },
             grid.table.noun
-        )),
+        ))
     };
     // A new row belongs where the user has drilled down to.
     let initial = move |column: &Column| match grid.query.read_untracked().filter(column.key) {

@@ -31,7 +31,9 @@ pub fn Grid(
     /// The grid notifies it after each change, and loads its rows again when anyone does.
     #[prop(optional)]
     changes: Trigger,
-    #[prop(optional)] on_inserted: Option<Callback<i64>>,
+    /// Opens something else in place of the insert form.
+    #[prop(optional)]
+    on_new: Option<Callback<()>>,
 ) -> impl IntoView {
     let query = query_in_url(table);
     let slots = StoredValue::new((buttons, above, when_empty));
@@ -46,7 +48,7 @@ pub fn Grid(
                     <span class="count">{move || grid.page.read().total}</span>
                     <span class="spacer"></span>
                     {buttons.run()}
-                    <NewButton grid />
+                    <NewButton grid on_new />
                 </header>
                 {above.run()}
                 <toolbar::Toolbar grid />
@@ -59,7 +61,7 @@ pub fn Grid(
                     {move || is_empty.get().then(|| view! { <NoRows grid offer=when_empty.clone() /> })}
                 </div>
                 <pager::Pager grid />
-                <dialogs::Dialogs grid on_inserted />
+                <dialogs::Dialogs grid />
             </section>
         }
     };
@@ -70,10 +72,10 @@ pub fn Grid(
 }
 
 #[component]
-fn NewButton(grid: GridState) -> impl IntoView {
+fn NewButton(grid: GridState, on_new: Option<Callback<()>>) -> impl IntoView {
     grid.can_write.then(|| {
         view! {
-            <button class="button primary" on:click=move |_| grid.open.set(Some(Open::Insert))>
+            <button class="button primary" on:click=move |_| on_new.map_or_else(|| grid.open.set(Some(Open::Insert)), |on_new| on_new.run(()))>
                 <Icon glyph=Glyph::Plus />{format!("New {}", grid.table.noun)}
             </button>
         }

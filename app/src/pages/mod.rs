@@ -1,6 +1,7 @@
 mod actions;
 mod import;
 mod login;
+mod new_scraper;
 mod password;
 mod scrapers;
 

@@ -6,7 +6,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use trowel_model::grid::TableId;
 use wasm_bindgen::JsCast;
-use web_sys::{File, FormData, HtmlElement};
+use web_sys::{File, FormData, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 /// Moves the focus once the page has caught up with its signals.
 pub fn focus_soon(selector: impl Into<String>) {
@@ -22,6 +22,20 @@ pub fn focus_then(selector: impl Into<String>, then: impl FnOnce() + 'static) {
         then();
     };
     set_timeout(focus, Duration::ZERO);
+}
+
+/// Scrolls no further than is needed to see it.
+pub fn reveal_soon(selector: &'static str) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    let reveal = move || {
+        _ = document()
+            .query_selector(selector)
+            .ok()
+            .flatten()
+            .map(|element| element.scroll_into_view_with_scroll_into_view_options(&options))
+    };
+    set_timeout(reveal, Duration::ZERO);
 }
 
 /// Loads a page afresh, as is needed when the user changes.

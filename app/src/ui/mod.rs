@@ -12,7 +12,9 @@ mod title;
 
 pub use badges::PublicationBadge;
 pub use dialog::{Dialog, FormDialog};
-pub use dom::{Debounce, chosen_file_size, focus_soon, focus_then, form_data, leave_for, local_path};
+pub use dom::{
+    Debounce, chosen_file_size, focus_soon, focus_then, form_data, leave_for, local_path, reveal_soon,
+};
 pub use form::{Checkbox, Labelled, Select, TextInput, options_of};
 pub use icon::{Glyph, Icon, IconButton, Logo};
 pub use request::{Request, message_for, message_outside};

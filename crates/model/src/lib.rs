@@ -12,6 +12,7 @@ pub mod grid;
 pub mod limits;
 mod modifier;
 mod page;
+mod pick;
 mod preview;
 mod scraper;
 pub mod tree;
@@ -25,8 +26,9 @@ pub use failure::{Failure, Problem};
 pub use field::Field;
 pub use modifier::{DateOrder, Modifier};
 pub use page::{Fact, PageFacts};
+pub use pick::{Pick, PickRequest, Picked};
 pub use preview::{
-    ActionOutcome, MATCH_ATTRIBUTE, NODE_ATTRIBUTE, Preview, PreviewRequest, ResultTable, Sample, SampleId,
-    Step, Trace,
+    ActionOutcome, HOVER_ATTRIBUTE, Highlight, MATCH_ATTRIBUTE, NODE_ATTRIBUTE, Preview, PreviewRequest,
+    ResultTable, Sample, SampleId, Step, Trace,
 };
 pub use scraper::{Scraper, ScraperId, Status, slug};

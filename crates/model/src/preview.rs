@@ -8,7 +8,8 @@ pub type SampleId = i64;
 
 /// In the preview's frame, the attribute that holds each element's node id.
 pub const NODE_ATTRIBUTE: &str = "data-trowel-node";
-/// The attribute that the frame's style outlines.
+/// The attributes that the frame's style outlines.
+pub const HOVER_ATTRIBUTE: &str = "data-trowel-hover";
 pub const MATCH_ATTRIBUTE: &str = "data-trowel-match";
 
 /// A saved page that a scraper is tried on.
@@ -37,13 +38,20 @@ pub struct Preview {
     pub problems: Vec<Problem>,
     /// One for each action that was reached.
     pub outcomes: Vec<ActionOutcome>,
-    /// The elements that the selected action matched, by node id.
-    pub highlights: Vec<u32>,
+    pub highlights: Vec<Highlight>,
     pub trace: Option<Trace>,
     pub tables: Vec<ResultTable>,
     pub json: String,
     /// Whether lists in `tables` and `json` were cut short.
     pub has_more: bool,
+}
+
+/// An element that the selected action matched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Highlight {
+    pub node: u32,
+    /// The item of the outermost list that it is read for, from 0.
+    pub row: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ mod drafts;
 mod error;
 mod grid;
 mod preview;
+mod proposals;
 mod samples;
 mod scrapers;
 mod secret;

@@ -1,9 +1,12 @@
 //! The saved pages that a scraper is tried on.
 
+use std::sync::Arc;
+
 use serde_json::json;
+use trowel_engine::Page;
 use trowel_fetch::{RawPage, without_password};
 use trowel_model::{PageFacts, Problem, Role, Sample, SampleId, ScraperId, limits};
-use trowel_store::StoredSample;
+use trowel_store::{StoredSample, Tx};
 use url::Url;
 
 use crate::drafts::load;
@@ -15,6 +18,25 @@ pub enum SampleSource {
     Url(String),
     File { name: String, bytes: Vec<u8>, url: String },
     Pasted { text: String, url: String },
+}
+
+/// A page in the page store that is no scraper's sample yet.
+pub(crate) struct KeptPage {
+    pub key: String,
+    pub page: Arc<Page>,
+    name: String,
+    url: String,
+    bytes: i64,
+}
+
+impl KeptPage {
+    pub async fn attach(self, tx: &mut Tx, actor: &Actor, scraper: ScraperId) -> Result<Sample> {
+        let sample = tx
+            .insert_sample(&StoredSample { scraper, page_key: self.key }, self.name, self.url, self.bytes)
+            .await?;
+        tx.audit(actor.name(), "add sample", Some(scraper), json!({"name": sample.name})).await?;
+        Ok(sample)
+    }
 }
 
 impl Service {
@@ -33,24 +55,31 @@ impl Service {
     ) -> Result<Sample> {
         actor.require(Role::Editor)?;
         let count = self.samples(actor, scraper).await?.len();
-        let (field, name, page) = self.obtain(source, count + 1).await?;
+        let kept = self.keep_page(source, count + 1).await?;
+        let mut tx = self.store.write().await?;
+        let sample = kept.attach(&mut tx, actor, scraper).await?;
+        tx.commit().await?;
+        Ok(sample)
+    }
+
+    /// Saves the page and parses it. One that cannot be parsed is not kept.
+    pub(crate) async fn keep_page(&self, source: SampleSource, number: usize) -> Result<KeptPage> {
+        let (field, name, page) = self.obtain(source, number).await?;
         if page.body.len() > limits::PAGE_BYTES {
             return Err(Problem::new(field, limits::page_too_large()).into());
         }
 
         let name = name.chars().filter(|c| !c.is_control()).take(limits::NAME_CHARS).collect();
         let (url, bytes) = (page.facts.url.clone().unwrap_or_default(), page.body.len() as i64);
-        let stored = StoredSample { scraper, page_key: format!("samples/{}", secret::random_token()) };
-        self.pages.put(&stored.page_key, page).await?;
-        if let Err(error) = self.parsed_page(&stored.page_key).await? {
-            self.pages.remove(&stored.page_key).await?;
-            return Err(Problem::new(field, error).into());
+        let key = format!("samples/{}", secret::random_token());
+        self.pages.put(&key, page).await?;
+        match self.parsed_page(&key).await? {
+            Ok(page) => Ok(KeptPage { key, page, name, url, bytes }),
+            Err(error) => {
+                self.pages.remove(&key).await?;
+                Err(Problem::new(field, error).into())
+            }
         }
-        let mut tx = self.store.write().await?;
-        let sample = tx.insert_sample(&stored, name, url, bytes).await?;
-        tx.audit(actor.name(), "add sample", Some(scraper), json!({"name": sample.name})).await?;
-        tx.commit().await?;
-        Ok(sample)
     }
 
     /// The form's field that the page came from, a name for it, and the page.

@@ -8,11 +8,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
 use trowel_engine::{Extraction, Page, Program};
-use trowel_fetch::{Fetcher, RawPage};
-use trowel_model::{Failure, PageFacts, limits};
+use trowel_fetch::Fetcher;
+use trowel_model::{Failure, limits};
 use url::Url;
 
-use super::pages::{Source, read_input, sources};
+use super::pages::{Source, read_input, read_page, sources};
 use super::{CliError, Common, Outcome};
 
 /// As many as a run would send to one host at once.
@@ -110,7 +110,9 @@ impl Extractor {
         };
         let shares_cores = self.has_cores_to_share;
         let work = move || {
-            let raw = download.unwrap_or_else(|| self.read(&source));
+            let raw = download.unwrap_or_else(|| {
+                read_page(source.as_path(), self.base.clone()).map_err(|cause| cause.to_string())
+            });
             let page =
                 raw.and_then(|raw| Page::parse(&raw.body, raw.facts).map_err(|error| error.to_string()));
             write_line(&source.name(), page.map(|page| self.program.evaluate(&page)))
@@ -121,13 +123,6 @@ impl Extractor {
                 .unwrap_or_else(|error| write_line(&name, Err(error.to_string()))),
             false => work(),
         }
-    }
-
-    fn read(&self, source: &Source) -> Result<RawPage, String> {
-        let name = source.name();
-        let path = if let Source::File(path) = source { path.as_path() } else { name.as_ref() };
-        let body = read_input(path, limits::PAGE_BYTES).map_err(|cause| cause.to_string())?;
-        Ok(RawPage { facts: PageFacts::of_file(&name, self.base.clone()), body })
     }
 }
 

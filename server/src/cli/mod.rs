@@ -4,6 +4,7 @@ mod error;
 mod extract;
 mod pages;
 mod serve;
+mod suggest;
 mod transfer;
 mod user;
 
@@ -48,6 +49,8 @@ enum Command {
     Serve(serve::Serve),
     /// Apply rules to pages, and print one line of JSON for each page
     Extract(extract::Extract),
+    /// Print a scraper file for a page's main list, or for its fields
+    Suggest(suggest::Suggest),
     /// Store a scraper file, and publish it if it is valid
     Import(transfer::Import),
     /// Print a scraper as a file
@@ -106,6 +109,7 @@ pub fn main() -> ExitCode {
         match command {
             Command::Serve(serve) => serve.run(&common).await,
             Command::Extract(extract) => extract.run(&common).await,
+            Command::Suggest(suggest) => suggest.run(&common).await,
             Command::Import(import) => import.run(&common).await,
             Command::Export(export) => export.run(&common).await,
             Command::User(user) => user.run(&common).await,

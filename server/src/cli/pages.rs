@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use trowel_fetch::RawPage;
+use trowel_model::{PageFacts, limits};
 use walkdir::WalkDir;
 
 use super::CliError;
@@ -21,11 +23,15 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn name(&self) -> String {
+    pub fn as_path(&self) -> &Path {
         match self {
-            Self::File(path) => path.to_string_lossy().into(),
-            Self::Url(url) => url.clone(),
+            Self::File(path) => path,
+            Self::Url(url) => Path::new(url),
         }
+    }
+
+    pub fn name(&self) -> String {
+        self.as_path().to_string_lossy().into()
     }
 }
 
@@ -40,6 +46,14 @@ pub fn read_input(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         file.take(most).read_to_end(&mut bytes)?;
     }
     Ok(bytes)
+}
+
+/// `url` is the address that it came from.
+pub fn read_page(path: &Path, url: Option<String>) -> io::Result<RawPage> {
+    Ok(RawPage {
+        facts: PageFacts::of_file(&path.to_string_lossy(), url),
+        body: read_input(path, limits::PAGE_BYTES)?,
+    })
 }
 
 pub fn sources(arguments: &[PathBuf]) -> Result<Vec<Source>, CliError> {

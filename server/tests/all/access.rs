@@ -77,6 +77,12 @@ fn cases() -> Vec<Case> {
         call("/api/publish", json!({"id": 1, "revision": 1}), 403),
         call("/api/add_demo", json!({}), 403),
         call("/api/run_preview", json!({"request": {"sample": 1, "actions": [], "rows": 1}}), 200),
+        call(
+            "/api/pick_element",
+            json!({"request": {"sample": 1, "actions": [], "pick": {"Field": {"node": 9, "as_text": false}}}}),
+            200,
+        ),
+        call("/api/start_scraper", json!({"url": "http://shop.trowel.test/", "name": ""}), 403),
         call("/api/list_samples", json!({"scraper": 1}), 200),
         call("/api/remove_sample", json!({"id": 1}), 403),
         upload("/api/add_sample"),

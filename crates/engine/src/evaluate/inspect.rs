@@ -1,7 +1,7 @@
 //! What the editor shows about each action.
 
 use serde_json::Value;
-use trowel_model::{ActionId, ActionOutcome, Trace};
+use trowel_model::{ActionId, ActionOutcome, Highlight, Trace};
 
 use super::Extraction;
 use crate::budget::Budget;
@@ -17,21 +17,23 @@ pub struct Inspection {
     /// One for each action that was reached.
     pub outcomes: Vec<ActionOutcome>,
     /// The elements that the selected action matched.
-    pub highlights: Vec<u32>,
+    pub highlights: Vec<Highlight>,
     /// The selected action's first value that failed, or else its first.
     pub trace: Option<Trace>,
 }
 
 pub struct Inspector {
+    /// The item of the outermost list that is being read.
+    pub row: Option<usize>,
     selected: Option<ActionId>,
     outcomes: Vec<Option<ActionOutcome>>,
-    highlights: Vec<u32>,
+    highlights: Vec<Highlight>,
     trace: Option<(Trace, bool)>,
 }
 
 impl Inspector {
     pub fn new(actions: usize, selected: Option<ActionId>) -> Self {
-        Self { selected, outcomes: vec![None; actions], highlights: Vec::new(), trace: None }
+        Self { row: None, selected, outcomes: vec![None; actions], highlights: Vec::new(), trace: None }
     }
 
     pub(super) fn matched(&mut self, action: &Compiled, root: Item, matches: &[Item], condition_holds: bool) {
@@ -51,7 +53,9 @@ impl Inspector {
             }
             _ => None,
         });
-        self.highlights.extend(elements.take(MAX_HIGHLIGHTS - self.highlights.len()));
+        let highlights =
+            elements.enumerate().map(|(index, node)| Highlight { node, row: self.row.unwrap_or(index) });
+        self.highlights.extend(highlights.take(MAX_HIGHLIGHTS - self.highlights.len()));
     }
 
     pub(super) fn read(&mut self, action: &Compiled, value: &Value, mut steps: Budget) {

@@ -104,12 +104,15 @@ impl<'a> Evaluator<'a> {
         self.list_depth += 1;
         // Texts are paid for once they are refined, but must fit before that.
         let mut room = self.search.bytes;
-        let value = |&item| {
+        let is_outermost = self.list_depth == 1;
+        let value = |(row, &item)| {
+            self.note(|inspector| inspector.row = if is_outermost { Some(row) } else { inspector.row });
             let value = self.item(action, items, item)?;
             room.spend(value.as_str().map_or(0, str::len))?;
             Ok(value)
         };
-        let list = matches.iter().map(value).collect();
+        let list = matches.iter().enumerate().map(value).collect();
+        self.note(|inspector| inspector.row = inspector.row.filter(|_| !is_outermost));
         self.list_depth -= 1;
         list
     }

@@ -20,7 +20,9 @@ pub use stylesheet::rewrite_stylesheet;
 pub type Proxy<'a> = &'a dyn Fn(&Url) -> String;
 
 const STYLE: &str = "<style>[data-trowel-match]{outline:2px solid #e8590c!important;outline-offset:-1px!important;\
-    box-shadow:inset 0 0 0 100vmax #e8590c24!important}html{scroll-behavior:auto!important}</style>";
+    box-shadow:inset 0 0 0 100vmax #e8590c24!important}\
+    [data-trowel-hover]{outline:2px dashed #2563c9!important;outline-offset:-1px!important;cursor:crosshair!important}\
+    html{scroll-behavior:auto!important}</style>";
 const SOURCE_STYLE: &str = "<style>body{font:18px/1.5 ui-monospace,monospace;margin:12px;overflow-wrap:anywhere}\
     div div{margin-left:2ch}b{color:#5f3dc4;font-weight:400}pre{font:inherit;white-space:pre-wrap;margin:0}</style>";
 

@@ -12,6 +12,7 @@ use trowel_model::Modifier;
 
 pub use address::{absolute, address_in_attribute, address_of, image_address};
 pub use modify::Refinement;
+pub use number::read_number;
 pub use table::read_table;
 pub use text::{clean_text, squish, summary, trim};
 

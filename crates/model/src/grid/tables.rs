@@ -50,8 +50,7 @@ const SCRAPERS: Table = Table {
     columns: &[
         ID.unlisted(),
         Column::new("name", "Name", Text).link("/manage/scrapers/{id}/editor"),
-        Column::new("ident", "Ident", Code)
-            .hint("What programs call it. A new scraper gets one from its name."),
+        Column::new("ident", "Ident", Code).hint("What programs call it."),
         Column::new("url_expression", "URL expression", Code)
             .hint("A regular expression for the pages that it fits."),
         STATUS,

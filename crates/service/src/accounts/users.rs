@@ -93,6 +93,9 @@ impl Service {
             Some(_) => tx.update_account(&account).await?,
             None => account.user.id = tx.insert_account(&account).await?,
         }
+        if setup_token.is_some() {
+            tx.note_login(account.user.id).await?;
+        }
         keep_an_admin(&mut tx, had_admin, if account.status == Status::Active { "role" } else { "status" })
             .await?;
         let fields: Vec<_> = changes.iter().map(|change| &change.field).collect();

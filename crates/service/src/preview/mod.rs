@@ -50,7 +50,7 @@ impl Service {
         self.compute(move || frame::render(&page, &|url| service.asset_address(url))).await
     }
 
-    async fn sample_page(&self, sample: SampleId) -> Result<Arc<Page>> {
+    pub(crate) async fn sample_page(&self, sample: SampleId) -> Result<Arc<Page>> {
         let stored =
             self.store.read().await?.sample(sample).await?.ok_or_else(|| not_found("this sample"))?;
         Ok(self.parsed_page(&stored.page_key).await?.map_err(|error| Problem::new("sample", error))?)
