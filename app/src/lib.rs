@@ -16,6 +16,7 @@ use leptos::prelude::*;
 use leptos_meta::provide_meta_context;
 use leptos_router::components::{ParentRoute, Route, Router, Routes};
 use leptos_router::{SsrMode, path};
+use trowel_model::grid::TableId;
 
 #[cfg(feature = "ssr")]
 pub use shell::shell;
@@ -34,7 +35,9 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/scrapers/") view=pages::ScrapersPage />
                     <Route path=path!("/scrapers/actions/") view=pages::ActionsPage />
                     <Route path=path!("/scrapers/:id/editor") view=editor::EditorPage />
-                    <Route path=path!("/users/") view=pages::UsersPage />
+                    <Route path=path!("/users/") view=|| pages::table_page(TableId::Users) />
+                    <Route path=path!("/removed/") view=|| pages::table_page(TableId::Removed) />
+                    <Route path=path!("/audit/") view=|| pages::table_page(TableId::Audit) />
                 </ParentRoute>
             </Routes>
         </Router>

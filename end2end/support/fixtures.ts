@@ -78,6 +78,11 @@ export function dialogField(page: Page, label: string) {
   return page.getByRole("dialog").getByLabel(label, { exact: true });
 }
 
+export async function publish(page: Page) {
+  await button(page, "Publish").click();
+  await confirm(page, "Publish");
+}
+
 /** Presses a dialog's button, and waits until the dialog has gone. */
 export async function confirm(page: Page, name: string) {
   await page.getByRole("dialog").getByRole("button", { name, exact: true }).click();

@@ -70,7 +70,14 @@ for (const colorScheme of ["light", "dark"] as const) {
     await new Editor(page).row("price").click();
     await expect(page.getByText("Gives")).toBeVisible();
     await check();
-    for (const table of ["scrapers/", "users/", "scrapers/actions/"]) {
+    await new Editor(page).field("Key").fill("cost");
+    for (const name of ["Versions", "The tree as JSON", "Keyboard shortcuts", "2 samples affected", "Publish", "Add a sample"]) {
+      await button(page, name).click();
+      await expect(page.getByRole("dialog")).toBeVisible();
+      await check();
+      await page.keyboard.press("Escape");
+    }
+    for (const table of ["scrapers/", "users/", "removed/", "audit/", "scrapers/actions/"]) {
       await visit(page, `/manage/${table}`);
       await check();
     }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 
 import type { Page } from "@playwright/test";
 
-import { button, confirm, dialogField, expect, hydrated, test, visit } from "../support/fixtures.js";
+import { button, confirm, dialogField, expect, hydrated, publish, test, visit } from "../support/fixtures.js";
 
 const column = (page: Page, key: string) => page.locator(`tbody td[data-key=${key}]`);
 const text = (key: string) => ({ selector: `.${key}`, data_key: key, data_type: "text" });
@@ -98,7 +98,7 @@ test("one drills down to an action's children, adds one, and publishes", async (
   await confirm(page, "Create");
   expect(trowel.outline("one")).toBe("list(a b)");
   await expect(page.getByText("Unpublished changes since version 1")).toBeVisible();
-  await button(page, "Publish").click();
+  await publish(page);
   await expect(column(page, "publication")).toHaveText(["Published", "Published"]);
 
   await page.getByRole("navigation", { name: "Place in the tree" }).getByRole("link", { name: "One" }).click();

@@ -1,5 +1,5 @@
 import { Editor } from "../support/editor.js";
-import { PASSWORD, button, confirm, dialogField, expect, hydrated, test } from "../support/fixtures.js";
+import { PASSWORD, button, confirm, dialogField, expect, hydrated, publish, test } from "../support/fixtures.js";
 
 const SHELVES = `<!DOCTYPE html><title>Pantry</title><h1>Pantry</h1>
 <section><h2>Teas</h2><ul>
@@ -50,7 +50,7 @@ test("an admin builds a scraper with a nested list, and the export gives the sam
   };
   await editor.expectData(data);
   await expect(page.getByText("Never published")).toBeVisible();
-  await button(page, "Publish").click();
+  await publish(page);
   await expect(page.getByText("Published, version 1")).toBeVisible();
 
   const downloading = page.waitForEvent("download");

@@ -1,5 +1,5 @@
 import { Editor } from "../support/editor.js";
-import { button, confirm, dialogField, expect, test } from "../support/fixtures.js";
+import { button, confirm, dialogField, expect, publish, test } from "../support/fixtures.js";
 
 // Playwright puts mouse listeners into any frame that it looks at, and the sandbox reports those.
 test.beforeEach(({ expectedErrors }) => void expectedErrors.push(/Blocked script execution/));
@@ -9,11 +9,11 @@ const card = (name: string, price: string, classes = "") =>
 const PAGE = `<!DOCTYPE html><h1>Teas</h1><ul>${card("Sencha", "4.50")}${card("Promo", "0.10", "advert")}${card("Assam", "3.20")}</ul>
   <div class="featured"><h3><a href="/Oolong">Oolong</a></h3><p><span class="price">$9.00</span></p></div>`;
 
-test("from an address to a published list in three clicks, with no selector typed", async ({ admin: page, trowel }) => {
+test("from an address to a published list in four clicks, with no selector typed", async ({ admin: page, trowel }) => {
   await button(page, "New scraper").click();
   await dialogField(page, "Address of a page").fill("http://shop.trowel.test/");
   await confirm(page, "Create");
-  await button(page, "Publish").click();
+  await publish(page);
   await expect(page.getByText("Published, version 1")).toBeVisible();
 
   const rules = trowel.write("rules.json", trowel.run(["export", "shop-trowel-test", "--published"]));

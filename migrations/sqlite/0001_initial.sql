@@ -54,6 +54,7 @@ CREATE TABLE scraper_versions (
     -- The scraper file.
     document TEXT NOT NULL,
     author TEXT NOT NULL,
+    note TEXT NOT NULL,
     published_at TEXT NOT NULL,
     PRIMARY KEY (id_scraper, version)
 );
@@ -65,6 +66,8 @@ CREATE TABLE samples (
     url TEXT NOT NULL,
     bytes BIGINT NOT NULL,
     page_key TEXT NOT NULL,
+    -- The pinned result, as JSON.
+    expected TEXT,
     created_at TEXT NOT NULL
 );
 CREATE INDEX samples_scraper ON samples (id_scraper);

@@ -4,6 +4,7 @@ pub mod accounts;
 #[cfg(feature = "ssr")]
 mod caller;
 pub mod grid;
+pub mod history;
 pub mod preview;
 pub mod scrapers;
 

@@ -31,9 +31,9 @@ pub async fn copy_action(action: ActionId, to: ScraperId) -> Result<Saved, ApiEr
 }
 
 #[server(endpoint = "publish", input = Json)]
-pub async fn publish(id: ScraperId, revision: i64) -> Result<Draft, ApiError> {
+pub async fn publish(id: ScraperId, revision: i64, note: String) -> Result<Draft, ApiError> {
     let Caller { service, actor } = Caller::get()?;
-    Ok(service.publish(&actor, id, revision).await?)
+    Ok(service.publish(&actor, id, revision, &note).await?)
 }
 
 #[server(endpoint = "add_demo", input = Json)]

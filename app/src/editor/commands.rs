@@ -1,13 +1,15 @@
 //! What buttons, keys and drops do to the tree.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use trowel_model::{
     Action, ActionId, Children, DataType, Edit, Failure, Field, Place, Rule, tree, unused_key,
 };
 use wasm_bindgen::JsCast;
 
 use super::saver::Job;
-use super::state::Editor;
+use super::state::{Editor, Open};
+use crate::api::history::review_draft;
 use crate::ui::{focus_soon, focus_then, leave_for, sentence};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,6 +69,15 @@ impl Editor {
         if self.can_write {
             self.run(Job::Edit(Box::new(make)), then);
         }
+    }
+
+    pub fn edit_or(
+        self,
+        make: impl Fn(&[Action]) -> Option<Edit> + Send + Sync + 'static,
+        then: impl Fn(Option<ActionId>) + Send + Sync + 'static,
+        failed: impl Fn(Failure) + Send + Sync + 'static,
+    ) {
+        self.run_or(Job::Edit(Box::new(make)), then, failed);
     }
 
     /// Adds inside the selected action if that takes children, and else after it.
@@ -155,24 +166,35 @@ impl Editor {
     }
 
     fn publish_saved(self) {
-        let published = move |_| {
-            self.session.notify(format!(
-                "Published version {}.",
-                self.draft.read_untracked().publication.version.unwrap_or(0)
-            ))
-        };
-        self.run_or(Job::Publish, published, move |failure| match failure.problems() {
-            [first, ..] if first.action.is_some() => {
-                self.select(first.action);
-                focus_soon(".action-form .invalid :is(input, select, textarea)");
-                self.session.warn(format!(
-                    "Not published. {}: {}",
-                    sentence(&first.field.replace('_', " ")),
-                    first.message
-                ));
+        let saver = self.saver();
+        spawn_local(async move {
+            // The review is of the draft as it is now, with what others have changed.
+            saver.reload().await;
+            let review = review_draft(self.id).await.map_err(|error| error.0);
+            match review {
+                _ if self.draft.is_disposed() => {}
+                Ok(review) => self.open.set(Some(Open::Publish(review))),
+                Err(ref failure)
+                    if let [first, ..] = failure.problems()
+                        && first.action.is_some() =>
+                {
+                    self.select(first.action);
+                    focus_soon(".action-form .invalid :is(input, select, textarea)");
+                    self.session.warn(format!(
+                        "Not published. {}: {}",
+                        sentence(&first.field.replace('_', " ")),
+                        first.message
+                    ));
+                }
+                Err(failure) => self.session.report(&failure),
             }
-            _ => self.session.report(&failure),
         });
+    }
+
+    pub fn undo(self, is_redo: bool) {
+        if self.can_write {
+            self.run(if is_redo { Job::Redo } else { Job::Undo }, |_| {});
+        }
     }
 
     /// Runs `then` once everything typed so far is on the server. If that cannot be, it shows where.

@@ -3,11 +3,13 @@ use leptos::task::spawn_local;
 use trowel_model::grid::TableId;
 use trowel_model::{ActionId, Children, Failure, Saved};
 
+use super::checks::{ChecksDialog, Repair};
+use super::history::{RawJson, Shortcuts, Versions};
 use super::samples::{AddSample, RemoveSample};
 use super::state::{Editor, Open};
 use crate::api::scrapers::copy_action;
 use crate::grid::{RecordForm, RemoveChildren, scraper_options};
-use crate::ui::{FormDialog, Labelled, Request, Select};
+use crate::ui::{FormDialog, Labelled, PublishDialog, Request, Select};
 
 #[component]
 pub fn Dialogs(editor: Editor) -> impl IntoView {
@@ -15,6 +17,17 @@ pub fn Dialogs(editor: Editor) -> impl IntoView {
     move || {
         let open = editor.open.get()?;
         Some(untrack(|| match open {
+            Open::Publish(review) => {
+                let (revision, published) =
+                    (editor.draft.read().revision, move |draft| editor.saver().take_in(draft));
+                view! { <PublishDialog id=editor.id revision review on_published=published on_close /> }
+                    .into_any()
+            }
+            Open::Versions => view! { <Versions editor on_close /> }.into_any(),
+            Open::Checks => view! { <ChecksDialog editor on_close /> }.into_any(),
+            Open::Repair(broken) => view! { <Repair editor broken on_close /> }.into_any(),
+            Open::RawJson => view! { <RawJson editor on_close /> }.into_any(),
+            Open::Shortcuts => view! { <Shortcuts on_close /> }.into_any(),
             Open::Settings => view! { <Settings editor on_close /> }.into_any(),
             Open::AddSample => view! { <AddSample editor request=adding_sample on_close /> }.into_any(),
             Open::RemoveSample(id) => view! { <RemoveSample editor id on_close /> }.into_any(),

@@ -1,10 +1,12 @@
 //! The editor: the tree, the selected action's form and the live preview, on one screen.
 
+mod checks;
 mod commands;
 mod dialogs;
 mod form;
 mod frame;
 mod header;
+mod history;
 mod left_behind;
 mod modifiers;
 mod picking;

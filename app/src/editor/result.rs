@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use trowel_model::{Action, ActionId, ResultTable};
 
+use super::checks::CheckButtons;
 use super::state::Editor;
 use crate::ui::{Alert, EmptyState, Glyph, counted, reveal_soon};
 
@@ -45,6 +46,7 @@ pub fn ResultPane(editor: Editor) -> impl IntoView {
                 <h2>"Result"</h2>
                 {error_button}
                 <span class="spacer"></span>
+                <CheckButtons editor />
                 <div class="segments small" role="radiogroup" aria-label="Show the result as">{tab(false, "Table")}{tab(true, "JSON")}</div>
             </header>
             <div class="pane-body" tabindex="0">

@@ -1,7 +1,7 @@
 //! The sample pane, and the dialogs that add and remove a sample.
 
 use leptos::prelude::*;
-use trowel_model::{Failure, Sample, SampleId, limits};
+use trowel_model::{ActionOutcome, Failure, Sample, SampleId, limits};
 
 use super::frame::Frame;
 use super::picking::{PickBar, Picker};
@@ -25,6 +25,12 @@ pub fn SamplePane(editor: Editor) -> impl IntoView {
     let zoom = RwSignal::new(String::from("0.67"));
     let add = move || editor.open.set(Some(Open::AddSample));
     let has_sample = Memo::new(move |_| editor.sample.get().is_some());
+    let finds_nothing =
+        |outcome: &ActionOutcome| !outcome.skipped && outcome.matches == 0 || outcome.error.is_some();
+    let can_repair = move || {
+        editor.samples.read().len() > 1
+            && editor.with_preview(|preview| preview.outcomes.iter().any(finds_nothing))
+    };
     let controls = move || {
         let options = Signal::derive(move || {
             editor
@@ -39,6 +45,9 @@ pub fn SamplePane(editor: Editor) -> impl IntoView {
         view! {
             <Select options value=chosen on_input=move |id: String| editor.show_sample(id.parse().ok()) attr:aria-label="Sample" attr:class="grow" />
             {editor.can_write.then(|| view! {
+                <Show when=can_repair>
+                    <button class="button small warning" on:click=move |_| editor.open.set(editor.sample.get().map(Open::Repair))>"Repair"</button>
+                </Show>
                 <IconButton glyph=Glyph::Plus label="Add a sample" on_press=add />
                 <IconButton glyph=Glyph::Trash label="Remove this sample" on_press=move || editor.open.set(editor.sample.get().map(Open::RemoveSample)) />
             })}
@@ -129,8 +138,9 @@ pub fn AddSample(
                 </Labelled>
             </div>
             <Labelled id="sample-url" label=url_label hint=url_hint error=request.error_in("url")>
-                <input id="sample-url" name="url" inputmode="url" placeholder="https://" spellcheck="false" autofocus aria-describedby="sample-url-message" />
+                <input id="sample-url" name="url" list="sample-urls" inputmode="url" placeholder="https://" spellcheck="false" autofocus aria-describedby="sample-url-message" />
             </Labelled>
+            <datalist id="sample-urls">{editor.samples.get().into_iter().map(|sample| view! { <option value=sample.url></option> }).collect_view()}</datalist>
         </FormDialog>
     }
 }

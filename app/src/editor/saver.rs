@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use trowel_model::{Action, ActionId, Choice, Draft, Edit, Failure, Field, FieldChange, Place, tree};
 
-use crate::api::scrapers::{load_draft, publish, save_edit};
+use crate::api::scrapers::{load_draft, save_edit};
 use crate::ui::Session;
 
 pub const RETRY_DELAY: Duration = Duration::from_secs(2);
@@ -30,7 +30,8 @@ pub struct Typed {
 /// What to do once all typing is saved. An edit is worked out only then, from the tree as it is.
 pub enum Job {
     Edit(MakeEdit),
-    Publish,
+    Undo,
+    Redo,
     Nothing,
 }
 
@@ -38,6 +39,15 @@ pub type MakeEdit = Box<dyn Fn(&[Action]) -> Option<Edit> + Send + Sync>;
 
 /// Gets the action that was added, or the failure.
 pub type Done = Box<dyn FnOnce(Result<Option<ActionId>, Failure>) + Send + Sync>;
+
+/// This user's own changes, each as the tree before and after it. Undoing one leaves what others did.
+#[derive(Default)]
+pub struct History {
+    pub done: Vec<[Vec<Action>; 2]>,
+    pub undone: Vec<[Vec<Action>; 2]>,
+}
+
+const UNDO_STEPS: usize = 200;
 
 #[derive(Clone)]
 pub struct Saver {
@@ -48,6 +58,7 @@ pub struct Saver {
     pub outage: ArcRwSignal<Option<Failure>>,
     /// The new id of an action that has been put back.
     pub restored: ArcRwSignal<Option<ActionId>>,
+    pub history: ArcRwSignal<History>,
     jobs: ArcStoredValue<VecDeque<(Job, Done)>>,
     session: Session,
 }
@@ -69,13 +80,14 @@ fn saved_text(draft: &Draft, action: ActionId, field: Field) -> Option<String> {
 
 impl Saver {
     pub fn new(draft: Draft) -> Self {
-        let (typed, is_saving, outage, restored, jobs) = Default::default();
+        let (typed, is_saving, outage, restored, history, jobs) = Default::default();
         Self {
             draft: ArcRwSignal::new(draft),
             typed,
             is_saving,
             outage,
             restored,
+            history,
             jobs,
             session: Session::get(),
         }
@@ -228,7 +240,7 @@ impl Saver {
     }
 
     async fn run(&self, job: &Job) -> Result<Option<ActionId>, Failure> {
-        let Draft { id, revision, scraper, .. } = self.draft.get_untracked();
+        let scraper = self.draft.get_untracked().scraper;
         match job {
             Job::Edit(make) if let Some(edit) = make(&scraper.actions) => {
                 let added = self.send(edit).await?;
@@ -237,17 +249,54 @@ impl Saver {
                 });
                 return Ok(added);
             }
-            Job::Publish => self.draft.set(publish(id, revision).await.map_err(|error| error.0)?),
+            Job::Undo | Job::Redo => {
+                let is_undo = matches!(job, Job::Undo);
+                let step = self.history.with_untracked(|history| {
+                    if is_undo { history.done.last() } else { history.undone.last() }.cloned()
+                });
+                let Some([to, from]) = step else { return Ok(None) };
+                let result = self.send_unrecorded(Edit::Patch { from, to }).await;
+                // A step that someone else's change stands in the way of is dropped, so that earlier ones can be reached.
+                if matches!(result, Ok(_) | Err(Failure::Conflict(_))) {
+                    let History { done, undone } = &mut *self.history.write();
+                    let (source, target) = if is_undo { (done, undone) } else { (undone, done) };
+                    source.pop();
+                    target.extend(result.as_ref().ok().map(|(_, step)| step.clone()));
+                }
+                result?;
+            }
             Job::Edit(_) | Job::Nothing => {}
         }
         Ok(None)
     }
 
     async fn send(&self, edit: Edit) -> Result<Option<ActionId>, Failure> {
-        let (id, revision) = self.draft.with_untracked(|draft| (draft.id, draft.revision));
+        let (added, step) = self.send_unrecorded(edit).await?;
+        self.record(step);
+        Ok(added)
+    }
+
+    async fn send_unrecorded(&self, edit: Edit) -> Result<(Option<ActionId>, [Vec<Action>; 2]), Failure> {
+        let Draft { id, revision, scraper, .. } = self.draft.get_untracked();
         let saved = save_edit(id, revision, edit).await.map_err(|error| error.0)?;
+        let step = [saved.before.unwrap_or(scraper.actions), saved.draft.scraper.actions.clone()];
         self.draft.set(saved.draft);
-        Ok(saved.added)
+        Ok((saved.added, step))
+    }
+
+    fn record(&self, step: [Vec<Action>; 2]) {
+        let History { done, undone } = &mut *self.history.write();
+        if step[0] != step[1] {
+            undone.clear();
+            done.push(step);
+            done.drain(..done.len().saturating_sub(UNDO_STEPS));
+        }
+    }
+
+    /// Takes in a draft that this user made by other means, as a step that can be undone.
+    pub fn replace(&self, draft: Draft) {
+        self.record([self.draft.get_untracked().scraper.actions, draft.scraper.actions.clone()]);
+        self.take_in(draft);
     }
 
     /// Takes in what others have changed.

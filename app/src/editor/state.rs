@@ -4,8 +4,8 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
 use trowel_model::{
-    Action, ActionId, Choice, Draft, Failure, Field, Preview, PreviewRequest, Role, Sample, SampleId,
-    ScraperId, tree,
+    Action, ActionId, Choice, Draft, Failure, Field, Preview, PreviewRequest, Review, Role, Sample,
+    SampleCheck, SampleId, ScraperId, tree,
 };
 
 use super::left_behind::Savers;
@@ -19,8 +19,14 @@ const SAVE_DELAY: Duration = Duration::from_millis(400);
 const PREVIEW_DELAY: Duration = Duration::from_millis(30);
 
 /// The dialog that is open.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Open {
+    Publish(Review),
+    Versions,
+    Checks,
+    Repair(SampleId),
+    RawJson,
+    Shortcuts,
     Settings,
     AddSample,
     RemoveSample(SampleId),
@@ -50,6 +56,7 @@ pub struct Editor {
     pub collapsed: RwSignal<HashSet<ActionId>>,
     pub samples: RwSignal<Vec<Sample>>,
     pub sample: RwSignal<Option<SampleId>>,
+    pub checks: RwSignal<Vec<SampleCheck>>,
     pub rows: RwSignal<usize>,
     preview: RwSignal<Option<Answer>>,
     pub previewing: Request,
@@ -94,6 +101,7 @@ impl Editor {
                     .map(|sample| sample.id),
             ),
             samples: RwSignal::new(samples),
+            checks: RwSignal::default(),
             rows: RwSignal::new(FIRST_ROWS),
             preview: RwSignal::new(None),
             previewing: Request::new(),

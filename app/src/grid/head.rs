@@ -28,7 +28,7 @@ pub fn Head(grid: GridState) -> impl IntoView {
             <tr>
                 {grid.can_write.then_some(tick_cell)}
                 {grid.listed().map(|(_, column)| view! { <Heading grid column /> }).collect_view()}
-                <th class="row-buttons" class:wide=grid.can_write scope="col"><span class="unseen">"Commands"</span></th>
+                <th class="row-buttons" class:many=grid.can_write || grid.table.can_restore scope="col"><span class="unseen">"Commands"</span></th>
             </tr>
             <tr class="filters">
                 {grid.can_write.then(|| view! { <td></td> })}

@@ -106,10 +106,10 @@ fn NoRows(grid: GridState, offer: ViewFn) -> impl IntoView {
             .into_any()
         }
         (false, offer) => {
-            let text = if grid.can_write {
-                format!("Add the first one with “New {noun}”.")
-            } else {
-                "An editor can add some.".into()
+            let text = match grid.table.writer {
+                None => String::new(),
+                Some(_) if grid.can_write => format!("Add the first one with “New {noun}”."),
+                Some(_) => "An editor can add some.".into(),
             };
             view! { <EmptyState glyph=Glyph::Table title=format!("No {noun}s here yet") text>{offer.run()}</EmptyState> }.into_any()
         }

@@ -51,6 +51,8 @@ fn ListedRow(grid: GridState, first: Row) -> impl IntoView {
     };
     let duplicate =
         move || grid.write(Command::Duplicate { id }, format!("Duplicated {}.", grid.name_of(&row.read())));
+    let restore =
+        move || grid.write(Command::Restore { id }, format!("Restored {}.", grid.name_of(&row.read())));
     let tick_cell = move || view! { <td class="tick"><input type="checkbox" aria-label=label("Select") prop:checked=is_ticked on:change=tick /></td> };
     let write_buttons = move || {
         view! {
@@ -66,6 +68,7 @@ fn ListedRow(grid: GridState, first: Row) -> impl IntoView {
             <td class="row-buttons">
                 <IconButton glyph=Glyph::Info label=label("Details of") on_press=open(Open::Info) />
                 {grid.can_write.then(write_buttons)}
+                {grid.table.can_restore.then(|| view! { <IconButton glyph=Glyph::Undo label=label("Restore") on_press=restore /> })}
             </td>
         </tr>
     }

@@ -60,7 +60,7 @@ impl GridState {
         let grid = Self {
             id,
             table: id.table(),
-            can_write: session.is(id.table().writer),
+            can_write: id.table().writer.is_some_and(|role| session.is(role)),
             query,
             page: RwSignal::new(first),
             loading: Request::new(),

@@ -3,10 +3,11 @@ use leptos_router::hooks::use_query_map;
 use trowel_model::grid::TableId;
 use trowel_model::{ActionId, Draft, Role, ScraperId, tree};
 
-use crate::api::scrapers::{load_draft, publish};
+use crate::api::history::review_draft;
+use crate::api::scrapers::load_draft;
 use crate::editor::editor_path;
 use crate::grid::Grid;
-use crate::ui::{PublicationBadge, Request, Session};
+use crate::ui::{PublicationBadge, PublishDialog, Request, Session};
 
 /// The list of one action's children, or with `parent` 0 of a scraper's top level.
 pub fn actions_path(scraper: ScraperId, parent: ActionId) -> String {
@@ -35,6 +36,13 @@ fn ScraperBar(changes: Trigger) -> impl IntoView {
             loading.send(load_draft(id), move |loaded| draft.set(Some(loaded)));
         }
     });
+    let review = RwSignal::new(None);
+    let dialog = move || {
+        let (id, revision, found) = review.get()?;
+        Some(
+            view! { <PublishDialog id revision review=found on_published=move |_| changes.notify() on_close=move || review.set(None) /> },
+        )
+    };
     let bar = move || {
         let Draft { id, revision, publication, scraper } =
             draft.get().filter(|draft| Some(draft.id) == scraper.get())?;
@@ -48,12 +56,8 @@ fn ScraperBar(changes: Trigger) -> impl IntoView {
             .into_iter()
             .chain(ancestors.iter().map(|action| step(action.id, action.title())))
             .collect();
-        let send = move |_| {
-            publishing.send(publish(id, revision), move |_| {
-                session.notify("Published.");
-                changes.notify();
-            });
-        };
+        let send =
+            move |_| publishing.send(review_draft(id), move |found| review.set(Some((id, revision, found))));
         let publish_button = view! { <button class="button" disabled=!publication.has_changes on:click=send>"Publish"</button> };
         Some(view! {
             <nav aria-label="Place in the tree"><ol class="breadcrumb">{all}{steps}</ol></nav>
@@ -63,5 +67,5 @@ fn ScraperBar(changes: Trigger) -> impl IntoView {
             {session.is(Role::Editor).then_some(publish_button)}
         })
     };
-    view! { <div class="scraper-bar" hidden=move || scraper.get().is_none()>{bar}</div> }
+    view! { <div class="scraper-bar" hidden=move || scraper.get().is_none()>{bar}</div>{dialog} }
 }

@@ -16,9 +16,8 @@ pub use scrapers::ScrapersPage;
 use crate::grid::Grid;
 use crate::ui::{EmptyState, Glyph, PageTitle};
 
-#[component]
-pub fn UsersPage() -> impl IntoView {
-    view! { <Grid table=TableId::Users /> }
+pub fn table_page(table: TableId) -> impl IntoView {
+    view! { <Grid table /> }
 }
 
 #[component]

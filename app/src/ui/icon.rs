@@ -4,7 +4,7 @@ use leptos::prelude::*;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Glyph {
     Plus, Close, Search, Pencil, Trash, Copy, Send, Info, Download, Upload, Settings, Table, Theme, Warning,
-    Up, Down, Left, Right, Page, Key, Exit, MoveUp, MoveDown, MoveLeft, MoveRight,
+    Up, Down, Left, Right, Page, Key, Exit, MoveUp, MoveDown, MoveLeft, MoveRight, Undo, Redo, Clock, Braces, Keyboard,
 }
 
 impl Glyph {
@@ -35,6 +35,13 @@ impl Glyph {
             Self::MoveDown => "M8 3v10M4 9l4 4l4-4",
             Self::MoveLeft => "M2.5 3v10M14 8H5.5M9 4.5L5.5 8L9 11.5",
             Self::MoveRight => "M13.5 3v10M2 8h8.5M7 4.5L10.5 8L7 11.5",
+            Self::Undo => "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H6",
+            Self::Redo => "M10 3l3 3l-3 3M13 6H6.5a3.5 3.5 0 0 0 0 7H10",
+            Self::Clock => "M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0M8 4.5V8l2.5 1.5",
+            Self::Braces => {
+                "M6 2.5C3 2.5 5.5 8 2.5 8C5.5 8 3 13.5 6 13.5M10 2.5c3 0 .5 5.5 3.5 5.5c-3 0-.5 5.5-3.5 5.5"
+            }
+            Self::Keyboard => "M1.5 4h13v8h-13zM4.5 6.7h.2M7.9 6.7h.2M11.3 6.7h.2M5.5 9.5h5",
             Self::Page => "M3.5 2h6l3 3v9h-9zM9.5 2v3h3M6 8.5h4M6 11h4",
             Self::Key => "M7.5 10.5a2.5 2.5 0 1 1-5 0a2.5 2.5 0 0 1 5 0M7 8.5l6-6M11 4.5l2 2",
             Self::Exit => "M9 4.5v-2H3v11h6v-2M7 8h7M11.5 5.5L14 8l-2.5 2.5",

@@ -5,6 +5,7 @@ mod dialog;
 mod dom;
 mod form;
 mod icon;
+mod publish;
 mod request;
 mod session;
 mod states;
@@ -17,6 +18,7 @@ pub use dom::{
 };
 pub use form::{Checkbox, Labelled, Select, TextInput, options_of};
 pub use icon::{Glyph, Icon, IconButton, Logo};
+pub use publish::{Checks, Lines, PublishDialog};
 pub use request::{Request, message_for, message_outside};
 pub use session::{Session, Toasts};
 pub use states::{Alert, EmptyState, loaded};

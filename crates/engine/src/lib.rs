@@ -16,4 +16,4 @@ mod value;
 pub use compile::{Program, compile, compile_draft, validate};
 pub use evaluate::{ActionError, Extraction, Inspection};
 pub use page::{Page, PageError};
-pub use propose::{pick, suggest};
+pub use propose::{pick, repair, suggest};

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{ActionId, Problem, Scraper, ScraperId};
+use crate::{Action, ActionId, Problem, Scraper, ScraperId};
 
 /// A scraper as it is being edited.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,8 @@ pub struct Saved {
     pub draft: Draft,
     /// The action that the edit added, if it added one.
     pub added: Option<ActionId>,
+    /// The tree just before the edit, if that is not the one that its author saw.
+    pub before: Option<Vec<Action>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -85,6 +85,11 @@ pub enum Edit {
         ids: Vec<ActionId>,
         children: Children,
     },
+    /// Carries over what differs between two trees, as undo and the JSON view need. New actions have a negative id.
+    Patch {
+        from: Vec<Action>,
+        to: Vec<Action>,
+    },
 }
 
 impl Edit {
@@ -110,6 +115,7 @@ impl Edit {
                 copy.rule.data_key = unused_key(tree::children(actions, place.parent), &copy.rule.data_key);
                 added = Some(add(actions, place, copy, next_id)?);
             }
+            Self::Patch { from, to } => *actions = crate::patch::patch(actions, from, to, next_id)?,
             Self::Remove { ids, children } => remove(actions, ids, *children),
         }
         tree::check_size(&scraper.actions)?;
@@ -180,12 +186,7 @@ fn add(
     tree::for_each_mut(std::slice::from_mut(&mut action), &mut |action| {
         action.id = *next_id;
         *next_id += 1;
-        // A rule that arrives whole has not passed the checks on each field yet.
-        for &field in Field::ALL {
-            problems.extend(
-                action.rule.set(field, &action.rule.get(field)).err().map(|why| Problem::new(field, why)),
-            );
-        }
+        problems.extend(action.rule.check().err());
     });
     Failure::check(problems)?;
     let id = action.id;

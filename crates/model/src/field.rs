@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::choice::choices;
 use crate::file::value::{flag, integer, is_blank, modifiers, optional_choice, text};
-use crate::{Action, ActionKind, DataType, Rule};
+use crate::{Action, ActionKind, Choice, DataType, Problem, Rule};
 
 choices! {
     Field {
@@ -59,6 +59,13 @@ impl Rule {
             Value::Bool(flag) => u8::from(flag).to_string(),
             other => other.to_string(),
         }
+    }
+
+    /// A rule that arrives whole has not passed the checks on each field yet.
+    pub(crate) fn check(&mut self) -> Result<(), Problem> {
+        Field::ALL
+            .iter()
+            .try_for_each(|&field| self.set(field, &self.get(field)).map_err(|why| Problem::new(field, why)))
     }
 
     pub fn set_text(&mut self, field: Field, text: &str) -> Result<(), String> {

@@ -3,6 +3,7 @@
 mod account;
 mod action;
 mod choice;
+pub mod diff;
 mod draft;
 mod edit;
 mod failure;
@@ -12,8 +13,10 @@ pub mod grid;
 pub mod limits;
 mod modifier;
 mod page;
+mod patch;
 mod pick;
 mod preview;
+mod review;
 mod scraper;
 pub mod tree;
 
@@ -31,4 +34,5 @@ pub use preview::{
     ActionOutcome, HOVER_ATTRIBUTE, Highlight, MATCH_ATTRIBUTE, NODE_ATTRIBUTE, Preview, PreviewRequest,
     ResultTable, Sample, SampleId, Step, Trace,
 };
+pub use review::{Mend, Review, SampleCheck, Version};
 pub use scraper::{Scraper, ScraperId, Status, slug};

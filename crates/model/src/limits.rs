@@ -10,7 +10,7 @@ pub const USUAL_DEPTH: usize = 100;
 pub const DEEP_LEVELS: usize = 100_000_000;
 pub const TAG_ATTRIBUTES: usize = 1_000;
 
-pub const FILE_BYTES: usize = 5 * MEGABYTE;
+pub const FILE_BYTES: usize = 20 * MEGABYTE;
 pub const TREE_DEPTH: usize = 32;
 pub const TREE_ACTIONS: usize = 5_000;
 pub const FIELD_CHARS: usize = 20_000;

@@ -64,6 +64,17 @@ pub struct ActionOutcome {
     pub skipped: bool,
 }
 
+impl std::fmt::Display for ActionOutcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.matches, &self.first_value) {
+            (1, Some(value)) => f.write_str(value),
+            (count, Some(value)) => write!(f, "{count} matches, first {value}"),
+            (1, None) => f.write_str("1 match"),
+            (count, None) => write!(f, "{count} matches"),
+        }
+    }
+}
+
 /// One value of the selected action on its way through `data_regexp` and the modifiers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trace {

@@ -1,7 +1,8 @@
 //! Editing and publishing one scraper.
 
-use serde_json::json;
-use trowel_model::{ActionId, Draft, Edit, Failure, Place, Problem, Role, Saved, Scraper, ScraperId, tree};
+use trowel_model::{
+    ActionId, Draft, Edit, Failure, Place, Problem, Role, Saved, Scraper, ScraperId, diff, file, tree,
+};
 use trowel_store::Tx;
 
 use crate::error::not_found;
@@ -23,7 +24,7 @@ impl Service {
         }
         let saved = apply(&mut tx, actor, &draft, edit).await?;
         tx.commit().await?;
-        Ok(saved)
+        Ok(Saved { before: (draft.revision != revision).then_some(draft.scraper.actions), ..saved })
     }
 
     /// Adds a copy of an action, with its children, at the end of another scraper.
@@ -44,13 +45,14 @@ impl Service {
     }
 
     /// Makes `revision` of the draft the version that clients and runs use.
-    pub async fn publish(&self, actor: &Actor, id: ScraperId, revision: i64) -> Result<Draft> {
+    pub async fn publish(&self, actor: &Actor, id: ScraperId, revision: i64, note: &str) -> Result<Draft> {
         actor.require(Role::Editor)?;
         let mut tx = self.store.write().await?;
         let mut draft = load(&mut tx, id).await?;
         check_revision(&draft, revision)?;
         Failure::check(trowel_engine::validate(&draft.scraper))?;
-        publish(&mut tx, actor, &mut draft).await?;
+        let note = file::value::text(&note.trim().into()).map_err(|why| Problem::new("note", why))?;
+        publish(&mut tx, actor, &mut draft, &note).await?;
         tx.commit().await?;
         Ok(draft)
     }
@@ -66,7 +68,7 @@ pub(crate) async fn load_around(tx: &mut Tx, action: ActionId) -> Result<Draft> 
     load(tx, scraper).await
 }
 
-fn check_revision(draft: &Draft, revision: i64) -> std::result::Result<(), Failure> {
+pub(crate) fn check_revision(draft: &Draft, revision: i64) -> std::result::Result<(), Failure> {
     let message =
         "someone else changed this scraper in the meantime; look at it as it is now, then try again";
     if draft.revision == revision { Ok(()) } else { Err(Failure::Conflict(Problem::new("", message))) }
@@ -74,24 +76,54 @@ fn check_revision(draft: &Draft, revision: i64) -> std::result::Result<(), Failu
 
 pub(crate) async fn apply(tx: &mut Tx, actor: &Actor, draft: &Draft, edit: &Edit) -> Result<Saved> {
     let mut scraper = draft.scraper.clone();
-    let added = edit.apply(&mut scraper, &mut tx.next_action_id().await?)?;
+    let first_new_id = tx.next_action_id().await?;
+    let added = edit.apply(&mut scraper, &mut first_new_id.clone())?;
+    match edit {
+        Edit::Settings { .. } => Failure::check(taken_names(tx, &scraper, Some(draft.id)).await?)?,
+        // A patch can bring a removed action back, and must not take another scraper's.
+        Edit::Patch { to, .. } => {
+            let returning: Vec<_> = tree::walk(to)
+                .map(|visit| visit.action.id)
+                .filter(|&id| id >= 0 && tree::find(&draft.scraper.actions, id).is_none())
+                .collect();
+            for id in returning {
+                if !(1..first_new_id).contains(&id) || tx.scraper_of_action(id).await?.is_some() {
+                    return Err(Problem::new("id", "this id is not free").of_action(id).into());
+                }
+            }
+        }
+        _ => {}
+    }
+    Ok(Saved { draft: save(tx, actor, draft, scraper, "edit").await?, added, before: None })
+}
+
+/// Makes `scraper` the next revision, unless nothing has changed.
+pub(crate) async fn save(
+    tx: &mut Tx,
+    actor: &Actor,
+    draft: &Draft,
+    scraper: Scraper,
+    operation: &str,
+) -> Result<Draft> {
     if scraper == draft.scraper {
-        return Ok(Saved { draft: draft.clone(), added });
+        return Ok(draft.clone());
     }
-    if matches!(edit, Edit::Settings { .. }) {
-        Failure::check(taken_names(tx, &scraper, Some(draft.id)).await?)?;
-    }
-    let draft = tx.save_draft(draft, scraper).await?;
-    tx.audit(actor.name(), "edit", Some(draft.id), json!({"revision": draft.revision, "edit": edit})).await?;
-    Ok(Saved { draft, added })
+    tx.audit(actor.name(), operation, Some(draft.id), &diff::scrapers(&draft.scraper, &scraper).join("\n"))
+        .await?;
+    Ok(tx.save_draft(draft, scraper).await?)
 }
 
 /// Publishes a draft that has been found valid, unless nothing has changed.
-pub(crate) async fn publish(tx: &mut Tx, actor: &Actor, draft: &mut Draft) -> Result<()> {
+pub(crate) async fn publish(tx: &mut Tx, actor: &Actor, draft: &mut Draft, note: &str) -> Result<()> {
     if draft.publication.has_changes {
-        draft.publication = tx.publish(draft, actor.name()).await?;
-        tx.audit(actor.name(), "publish", Some(draft.id), json!({"version": draft.publication.version}))
-            .await?;
+        draft.publication = tx.publish(draft, actor.name(), note).await?;
+        tx.audit(
+            actor.name(),
+            "publish",
+            Some(draft.id),
+            format!("Version {} {note}", draft.publication.version.unwrap_or(0)).trim_end(),
+        )
+        .await?;
     }
     Ok(())
 }

@@ -3,9 +3,12 @@
 
 mod accounts;
 mod actor;
+mod carried;
+mod checks;
 mod drafts;
 mod error;
 mod grid;
+mod history;
 mod preview;
 mod proposals;
 mod samples;
@@ -25,7 +28,7 @@ pub use actor::Actor;
 pub use error::Error;
 pub use preview::{ASSET_PATH, Asset, Progress};
 pub use samples::SampleSource;
-pub use transfer::{Export, ImportOptions, read_scraper_file};
+pub use transfer::{Export, ExportOptions, ImportOptions, read_scraper_file};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

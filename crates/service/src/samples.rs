@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
 use trowel_engine::Page;
 use trowel_fetch::{RawPage, without_password};
 use trowel_model::{PageFacts, Problem, Role, Sample, SampleId, ScraperId, limits};
@@ -16,15 +15,27 @@ use crate::{Actor, Result, Service, secret};
 /// `url` is the address that the page came from, for its relative links. It may be empty.
 pub enum SampleSource {
     Url(String),
-    File { name: String, bytes: Vec<u8>, url: String },
-    Pasted { text: String, url: String },
+    /// From a scraper file.
+    Carried {
+        name: String,
+        page: RawPage,
+    },
+    File {
+        name: String,
+        bytes: Vec<u8>,
+        url: String,
+    },
+    Pasted {
+        text: String,
+        url: String,
+    },
 }
 
 /// A page in the page store that is no scraper's sample yet.
 pub(crate) struct KeptPage {
     pub key: String,
     pub page: Arc<Page>,
-    name: String,
+    pub name: String,
     url: String,
     bytes: i64,
 }
@@ -34,7 +45,7 @@ impl KeptPage {
         let sample = tx
             .insert_sample(&StoredSample { scraper, page_key: self.key }, self.name, self.url, self.bytes)
             .await?;
-        tx.audit(actor.name(), "add sample", Some(scraper), json!({"name": sample.name})).await?;
+        tx.audit(actor.name(), "add sample", Some(scraper), &sample.name).await?;
         Ok(sample)
     }
 }
@@ -54,8 +65,11 @@ impl Service {
         source: SampleSource,
     ) -> Result<Sample> {
         actor.require(Role::Editor)?;
-        let count = self.samples(actor, scraper).await?.len();
-        let kept = self.keep_page(source, count + 1).await?;
+        let present = self.samples(actor, scraper).await?;
+        let mut kept = self.keep_page(source, present.len() + 1).await?;
+        if present.iter().any(|sample| sample.name == kept.name) {
+            kept.name = format!("{} ({})", kept.name, jiff::Timestamp::now().strftime("%F %T"));
+        }
         let mut tx = self.store.write().await?;
         let sample = kept.attach(&mut tx, actor, scraper).await?;
         tx.commit().await?;
@@ -70,7 +84,8 @@ impl Service {
         }
 
         let name = name.chars().filter(|c| !c.is_control()).take(limits::NAME_CHARS).collect();
-        let (url, bytes) = (page.facts.url.clone().unwrap_or_default(), page.body.len() as i64);
+        let (url, bytes) =
+            (page.facts.url.as_deref().unwrap_or_default().replace('\0', ""), page.body.len() as i64);
         let key = format!("samples/{}", secret::random_token());
         self.pages.put(&key, page).await?;
         match self.parsed_page(&key).await? {
@@ -99,6 +114,7 @@ impl Service {
                     .1;
                 ("url", shown.trim_end_matches('/').into(), page)
             }
+            SampleSource::Carried { name, page } => ("file", name, page),
             SampleSource::File { name, bytes, url } => {
                 let facts = PageFacts::of_file(&name, web_address(&url)?.map(without_password));
                 ("file", name, RawPage { facts, body: bytes })
@@ -119,7 +135,7 @@ impl Service {
         let StoredSample { scraper, page_key } =
             tx.sample(id).await?.ok_or_else(|| not_found("this sample"))?;
         tx.delete_sample(id).await?;
-        tx.audit(actor.name(), "remove sample", Some(scraper), json!({"id": id})).await?;
+        tx.audit(actor.name(), "remove sample", Some(scraper), &format!("sample {id}")).await?;
         let is_shared = tx.is_page_used(&page_key).await?;
         tx.commit().await?;
         if !is_shared && let Err(error) = self.pages.remove(&page_key).await {

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use serde_json::json;
 use trowel_model::{
     Action, Draft, Edit, Failure, FieldChange, Problem, Role, Scraper, ScraperId, ScraperLabel, Status,
     limits, slug, tree,
@@ -74,7 +73,7 @@ impl Service {
         let mut tx = self.store.write().await?;
         for &id in ids {
             if tx.remove_scraper(id).await? {
-                tx.audit(actor.name(), "remove", Some(id), json!({})).await?;
+                tx.audit(actor.name(), "remove", Some(id), "").await?;
             }
         }
         Ok(tx.commit().await?)
@@ -90,7 +89,7 @@ pub(crate) async fn insert(
 ) -> Result<Draft> {
     give_new_ids(tx, &mut scraper, &[]).await?;
     let draft = tx.insert_scraper(scraper).await?;
-    tx.audit(actor.name(), operation, Some(draft.id), json!({"ident": draft.scraper.ident})).await?;
+    tx.audit(actor.name(), operation, Some(draft.id), &draft.scraper.ident).await?;
     Ok(draft)
 }
 

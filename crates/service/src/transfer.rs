@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use serde_json::json;
 use trowel_model::{Failure, Imported, Problem, Role, Scraper, ScraperId, file, limits, slug};
 
-use crate::drafts::{load, publish, taken_names};
+use crate::drafts::{load, publish, save, taken_names};
 use crate::error::not_found;
 use crate::scrapers::{give_new_ids, insert, rename_until_free};
 use crate::{Actor, Result, SampleSource, Service};
@@ -34,6 +33,14 @@ pub struct ImportOptions {
     pub replace: bool,
 }
 
+#[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
+#[serde(default)]
+pub struct ExportOptions {
+    /// The newest version, and not the draft that the editor shows.
+    pub published: bool,
+    pub samples: bool,
+}
+
 pub struct Export {
     pub ident: String,
     pub file: String,
@@ -46,7 +53,7 @@ impl Service {
         actor.require(Role::Editor)?;
         let mut scraper = read_scraper_file(bytes).map_err(|problem| Problem::new("file", problem))?;
         name_import(&mut scraper, &options)?;
-        let problems = trowel_engine::validate(&scraper);
+        let (problems, carried) = (trowel_engine::validate(&scraper), self.keep_carried(bytes).await?);
 
         let mut tx = self.store.write().await?;
         let replaced = tx.scraper_with_ident(&scraper.ident).await?.filter(|_| options.replace);
@@ -55,14 +62,21 @@ impl Service {
             Some(id) => {
                 let old = load(&mut tx, id).await?;
                 give_new_ids(&mut tx, &mut scraper, &old.scraper.actions).await?;
-                tx.audit(actor.name(), "import", Some(id), json!({"replaced": file::write(&old.scraper)}))
-                    .await?;
-                tx.save_draft(&old, scraper).await?
+                save(&mut tx, actor, &old, scraper, "import").await?
             }
             None => insert(&mut tx, actor, scraper, "import").await?,
         };
         if problems.is_empty() {
-            publish(&mut tx, actor, &mut draft).await?;
+            publish(&mut tx, actor, &mut draft, "Imported").await?;
+        }
+        // A carried sample replaces the one of its name.
+        let present = tx.samples(draft.id).await?;
+        for (page, expected) in carried {
+            for same in present.iter().filter(|sample| sample.name == page.name) {
+                tx.delete_sample(same.id).await?;
+            }
+            let sample = page.attach(&mut tx, actor, draft.id).await?;
+            tx.set_expected(sample.id, expected.map(|data| data.to_string()).as_deref()).await?;
         }
         tx.commit().await?;
         Ok(Imported { id: draft.id, ident: draft.scraper.ident, problems })
@@ -74,8 +88,12 @@ impl Service {
         id.ok_or_else(|| not_found(format!("the scraper “{ident}”")))
     }
 
-    /// The draft, which is what the editor shows, or else the published version.
-    pub async fn export(&self, actor: &Actor, id: ScraperId, published: bool) -> Result<Export> {
+    pub async fn export(
+        &self,
+        actor: &Actor,
+        id: ScraperId,
+        ExportOptions { published, samples }: ExportOptions,
+    ) -> Result<Export> {
         actor.require(Role::Viewer)?;
         let mut tx = self.store.read().await?;
         let draft = load(&mut tx, id).await?;
@@ -86,7 +104,13 @@ impl Service {
             false => draft.scraper,
         };
         let has_unpublished_changes = !published && draft.publication.has_changes;
-        Ok(Export { file: file::write(&scraper), ident: scraper.ident, has_unpublished_changes })
+        drop(tx);
+        let samples = if samples { Some(self.samples_to_carry(id).await?) } else { None };
+        Ok(Export {
+            file: file::write_with_samples(&scraper, samples),
+            ident: scraper.ident,
+            has_unpublished_changes,
+        })
     }
 
     /// Adds a published scraper for the demo shop, with its start pages as samples.
@@ -102,7 +126,7 @@ impl Service {
         let mut tx = self.store.write().await?;
         rename_until_free(&mut tx, &mut scraper).await?;
         let mut draft = insert(&mut tx, actor, scraper, "create").await?;
-        publish(&mut tx, actor, &mut draft).await?;
+        publish(&mut tx, actor, &mut draft, "").await?;
         tx.commit().await?;
         for url in start_urls.iter().filter_map(|url| url.as_str()) {
             self.add_sample(actor, draft.id, SampleSource::Url(url.into())).await?;

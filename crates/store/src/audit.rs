@@ -1,4 +1,3 @@
-use serde_json::Value;
 use sqlx::query;
 use trowel_model::ScraperId;
 
@@ -11,14 +10,14 @@ impl Tx {
         actor: &str,
         operation: &str,
         scraper: Option<ScraperId>,
-        detail: Value,
+        detail: &str,
     ) -> Result<()> {
         query("INSERT INTO audit (at, actor, operation, id_scraper, detail) VALUES ($1, $2, $3, NULLIF($4, 0), $5)")
             .bind(now())
             .bind(actor)
             .bind(operation)
             .bind(scraper.unwrap_or(0))
-            .bind(detail.to_string())
+            .bind(detail)
             .execute(&mut *self.sql)
             .await?;
         Ok(())

@@ -22,6 +22,8 @@ fn source(table: TableId) -> String {
                  (SELECT COUNT(*) FROM scraper_actions c WHERE c.id_scraper = a.id_scraper AND c.id_parent = a.id) AS children
              FROM scraper_actions a JOIN scrapers s ON s.id = a.id_scraper WHERE s.removed_at IS NULL"
         ),
+        TableId::Removed => "SELECT id, name, ident, removed_at FROM scrapers WHERE removed_at IS NOT NULL".into(),
+        TableId::Audit => "SELECT a.*, a.at AS done_at, s.name AS scraper FROM audit a LEFT JOIN scrapers s ON s.id = a.id_scraper".into(),
         TableId::Users => "SELECT id, name, role, status, '' AS password, last_login_at, created_at FROM users".into(),
     }
 }
@@ -124,8 +126,13 @@ impl Tx {
             .as_deref()
             .and_then(|key| table.column(key))
             .map(|column| format!("{} {direction}", comparable(column)));
-        let usual =
-            table.default_sort.iter().chain(&["id"]).filter_map(|key| table.column(key)).map(comparable);
+        let term = |key: &&str| {
+            Some(
+                comparable(table.column(key.trim_start_matches('-'))?)
+                    + if key.starts_with('-') { " DESC" } else { "" },
+            )
+        };
+        let usual = table.default_sort.iter().chain(&["id"]).filter_map(term);
         let order = chosen.into_iter().chain(usual).collect::<Vec<_>>().join(", ");
         let cells: Vec<_> = table
             .columns

@@ -1,5 +1,5 @@
 use sqlx::{query, query_as, query_scalar};
-use trowel_model::{Sample, SampleId, ScraperId};
+use trowel_model::{Problem, Sample, SampleId, ScraperId};
 
 use crate::{Result, Tx, now};
 
@@ -55,13 +55,34 @@ impl Tx {
 
     pub async fn copy_samples(&mut self, from: ScraperId, to: ScraperId) -> Result<()> {
         query(
-            "INSERT INTO samples (id_scraper, name, url, bytes, page_key, created_at)
-             SELECT $1, name, url, bytes, page_key, created_at FROM samples WHERE id_scraper = $2 ORDER BY id",
+            "INSERT INTO samples (id_scraper, name, url, bytes, page_key, expected, created_at)
+             SELECT $1, name, url, bytes, page_key, expected, created_at FROM samples WHERE id_scraper = $2 ORDER BY id",
         )
         .bind(to)
         .bind(from)
         .execute(&mut *self.sql)
         .await?;
+        Ok(())
+    }
+
+    pub async fn expected(&mut self, id: SampleId) -> Result<Option<serde_json::Value>> {
+        let json: Option<Option<String>> = query_scalar("SELECT expected FROM samples WHERE id = $1")
+            .bind(id)
+            .fetch_optional(&mut *self.sql)
+            .await?;
+        Ok(json
+            .flatten()
+            .map(|json| serde_json::from_str(&json))
+            .transpose()
+            .map_err(|error| Problem::new("expected", error))?)
+    }
+
+    pub async fn set_expected(&mut self, id: SampleId, json: Option<&str>) -> Result<()> {
+        query("UPDATE samples SET expected = NULLIF($1, '') WHERE id = $2")
+            .bind(json.unwrap_or_default())
+            .bind(id)
+            .execute(&mut *self.sql)
+            .await?;
         Ok(())
     }
 

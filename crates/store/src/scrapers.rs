@@ -1,7 +1,7 @@
 //! Drafts and their published versions.
 
 use sqlx::{query, query_as, query_scalar};
-use trowel_model::{Choice, Draft, Problem, Publication, Scraper, ScraperId, ScraperLabel, file};
+use trowel_model::{Choice, Draft, Problem, Publication, Scraper, ScraperId, ScraperLabel, Version, file};
 
 use crate::{Result, Tx, choice, now};
 
@@ -80,13 +80,13 @@ impl Tx {
     }
 
     /// Copies the draft, which was read in this transaction, into a new version.
-    pub async fn publish(&mut self, draft: &Draft, author: &str) -> Result<Publication> {
+    pub async fn publish(&mut self, draft: &Draft, author: &str, note: &str) -> Result<Publication> {
         let version = draft.publication.version.unwrap_or(0) + 1;
-        query("INSERT INTO scraper_versions (id_scraper, version, document, author, published_at) VALUES ($1, $2, $3, $4, $5)")
+        query("INSERT INTO scraper_versions (id_scraper, version, document, author, note, published_at) VALUES ($1, $2, $3, $4, $5, $6)")
             .bind(draft.id)
             .bind(version)
             .bind(file::write(&draft.scraper))
-            .bind(author)
+            .bind(author).bind(note)
             .bind(now())
             .execute(&mut *self.sql)
             .await?;
@@ -112,6 +112,51 @@ impl Tx {
             Ok(Scraper { status: choice("status", &status)?, ..file::read(&document)? })
         })
         .transpose()
+    }
+
+    /// Oldest first, without their changes.
+    pub async fn versions(&mut self, id: ScraperId) -> Result<Vec<(Version, Scraper)>> {
+        let select = query_as(
+            "SELECT version, author, published_at, note, document FROM scraper_versions WHERE id_scraper = $1 ORDER BY version",
+        );
+        let rows: Vec<(i64, String, String, String, String)> =
+            select.bind(id).fetch_all(&mut *self.sql).await?;
+        let read = |(number, author, published_at, note, document): (_, _, _, _, String)| {
+            Ok((Version { number, author, published_at, note, changes: Vec::new() }, file::read(&document)?))
+        };
+        rows.into_iter().map(read).collect()
+    }
+
+    /// Its name and ident, and its published ident or nothing.
+    pub async fn removed_scraper(&mut self, id: ScraperId) -> Result<Option<(Scraper, String)>> {
+        let select = query_as(
+            "SELECT name, ident, COALESCE(published_ident, '') FROM scrapers WHERE id = $1 AND removed_at IS NOT NULL",
+        );
+        let row = select.bind(id).fetch_optional(&mut *self.sql).await?;
+        Ok(row.map(|(name, ident, published)| (Scraper { name, ident, ..Scraper::default() }, published)))
+    }
+
+    /// If its published ident is another's now, its newest version no longer goes by any.
+    pub async fn restore_scraper(
+        &mut self,
+        id: ScraperId,
+        names: &Scraper,
+        is_renamed: bool,
+        loses_ident: bool,
+    ) -> Result<()> {
+        query(
+            "UPDATE scrapers SET removed_at = NULL, name = $1, ident = $2, has_changes = CASE WHEN $3 = 1 THEN 1 ELSE has_changes END,
+                 published_ident = CASE WHEN $4 = 1 THEN NULL ELSE published_ident END, revision = revision + 1
+             WHERE id = $5",
+        )
+        .bind(&names.name)
+        .bind(&names.ident)
+        .bind(i64::from(is_renamed || loses_ident))
+        .bind(i64::from(loses_ident))
+        .bind(id)
+        .execute(&mut *self.sql)
+        .await?;
+        Ok(())
     }
 
     /// Its rows stay, and its name and ident become free.

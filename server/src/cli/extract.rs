@@ -1,5 +1,5 @@
 use std::io::{BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 use trowel_engine::{Extraction, Page, Program};
 use trowel_fetch::Fetcher;
-use trowel_model::{Failure, limits};
+use trowel_model::{Failure, Scraper, limits};
 use url::Url;
 
 use super::pages::{Source, read_input, read_page, sources};
@@ -45,7 +45,7 @@ impl Extract {
         if self.pages.iter().chain([&self.rules]).filter(|path| *path == "-").count() > 1 {
             return Err(CliError::Call("standard input (-) can be read only once".into()));
         }
-        let program = self.program()?;
+        let (_, program) = read_rules(&self.rules)?;
         let sources = sources(&self.pages)?;
         let downloads = sources.iter().any(|source| matches!(source, Source::Url(_)));
         let fetcher = if downloads { Some(common.fetcher().await?) } else { None };
@@ -73,16 +73,16 @@ impl Extract {
         progress.finish_and_clear();
         output.flush().map(|()| outcome).map_err(CliError::output)
     }
+}
 
-    fn program(&self) -> Result<Program, CliError> {
-        let source = self.rules.display();
-        let bytes =
-            read_input(&self.rules, limits::FILE_BYTES).map_err(|cause| CliError::in_file(&source, cause))?;
-        let scraper = trowel_service::read_scraper_file(&bytes)
-            .map_err(|problem| CliError::in_file(&source, problem))?;
-        trowel_engine::compile(&scraper.actions)
-            .map_err(|problems| CliError::in_file(&source, Failure::Invalid(problems)))
-    }
+pub fn read_rules(path: &Path) -> Result<(Scraper, Program), CliError> {
+    let source = path.display();
+    let bytes = read_input(path, limits::FILE_BYTES).map_err(|cause| CliError::in_file(&source, cause))?;
+    let scraper =
+        trowel_service::read_scraper_file(&bytes).map_err(|problem| CliError::in_file(&source, problem))?;
+    let program = trowel_engine::compile(&scraper.actions)
+        .map_err(|problems| CliError::in_file(&source, Failure::Invalid(problems)))?;
+    Ok((scraper, program))
 }
 
 pub fn cores() -> usize {

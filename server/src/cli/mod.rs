@@ -1,5 +1,6 @@
 //! The command line. Data goes to standard output, and messages to standard error.
 
+mod checks;
 mod error;
 mod extract;
 mod pages;
@@ -8,6 +9,7 @@ mod suggest;
 mod transfer;
 mod user;
 
+use std::io::Write;
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -55,6 +57,12 @@ enum Command {
     Import(transfer::Import),
     /// Print a scraper as a file
     Export(transfer::Export),
+    /// Check a scraper's draft against the pinned results of its samples
+    Test(checks::Test),
+    /// Print a scraper file with its broken selectors mended for a new page
+    Repair(checks::Repair),
+    /// Print the JSON Schema of the scraper file
+    Schema,
     /// Manage the users of the web app
     #[command(subcommand)]
     User(user::User),
@@ -95,6 +103,10 @@ impl Common {
     }
 }
 
+fn print(text: &str) -> Result<(), CliError> {
+    std::io::stdout().write_all(text.as_bytes()).map_err(CliError::output)
+}
+
 pub fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     let mut runtime = match command {
@@ -112,6 +124,11 @@ pub fn main() -> ExitCode {
             Command::Suggest(suggest) => suggest.run(&common).await,
             Command::Import(import) => import.run(&common).await,
             Command::Export(export) => export.run(&common).await,
+            Command::Test(test) => test.run(&common).await,
+            Command::Repair(repair) => repair.run(&common).await,
+            Command::Schema => {
+                print(&format!("{:#}\n", trowel_model::file::schema())).map(|()| Outcome::Success)
+            }
             Command::User(user) => user.run(&common).await,
         }
     };

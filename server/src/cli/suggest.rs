@@ -1,5 +1,4 @@
-use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use trowel_engine::Page;
@@ -7,7 +6,7 @@ use trowel_model::file;
 use url::Url;
 
 use super::pages::{Source, read_page, sources};
-use super::{CliError, Common, Outcome};
+use super::{CliError, Common, Outcome, print};
 
 #[derive(Args)]
 pub struct Suggest {
@@ -20,22 +19,25 @@ pub struct Suggest {
 
 impl Suggest {
     pub async fn run(self, common: &Common) -> Result<Outcome, CliError> {
-        let unreadable = |cause: String| CliError::in_file(self.page.display(), cause);
-        let raw = match &sources(std::slice::from_ref(&self.page))?[..] {
-            [Source::Url(url)] => common.fetcher().await?.get(url).await?,
-            [Source::File(path)] => {
-                read_page(path, self.url.map(Into::into)).map_err(|cause| unreadable(cause.to_string()))?
-            }
-            _ => return Err(unreadable("name one page, not a folder".into())),
-        };
-        let scraper = trowel_engine::suggest(
-            &Page::parse(&raw.body, raw.facts).map_err(|error| unreadable(error.to_string()))?,
-        );
-        std::io::stdout().write_all(file::write(&scraper).as_bytes()).map_err(CliError::output)?;
+        let scraper = trowel_engine::suggest(&parsed_page(&self.page, self.url, common).await?);
+        print(&file::write(&scraper))?;
         if scraper.actions.is_empty() {
             eprintln!("trowel: no list and no field was found in this page");
             return Ok(Outcome::WithErrors);
         }
         Ok(Outcome::Success)
     }
+}
+
+/// One page from a file, a URL or standard input.
+pub async fn parsed_page(page: &Path, url: Option<Url>, common: &Common) -> Result<Page, CliError> {
+    let unreadable = |cause: String| CliError::in_file(page.display(), cause);
+    let raw = match &sources(&[page.into()])?[..] {
+        [Source::Url(url)] => common.fetcher().await?.get(url).await?,
+        [Source::File(path)] => {
+            read_page(path, url.map(Into::into)).map_err(|cause| unreadable(cause.to_string()))?
+        }
+        _ => return Err(unreadable("name one page, not a folder".into())),
+    };
+    Page::parse(&raw.body, raw.facts).map_err(|error| unreadable(error.to_string()))
 }

@@ -1,13 +1,12 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
 use trowel_model::{Failure, limits};
-use trowel_service::{Actor, Error, ImportOptions};
+use trowel_service::{Actor, Error, ExportOptions, ImportOptions};
 
 use super::pages::read_input;
-use super::{CliError, Common, Outcome};
+use super::{CliError, Common, Outcome, print};
 
 #[derive(Args)]
 pub struct Import {
@@ -61,20 +60,22 @@ pub struct Export {
     /// Print the published version, not the draft that the editor shows
     #[arg(long, env = "TROWEL_PUBLISHED", value_parser = BoolishValueParser::new())]
     published: bool,
+    /// Put the sample pages and their pinned results into the file
+    #[arg(long, env = "TROWEL_SAMPLES", value_parser = BoolishValueParser::new())]
+    samples: bool,
 }
 
 impl Export {
     pub async fn run(self, common: &Common) -> Result<Outcome, CliError> {
         let service = common.open_existing().await?;
         let id = service.scraper_with_ident(&Actor::Operator, &self.ident).await?;
-        let export = service.export(&Actor::Operator, id, self.published).await?;
+        let export = service
+            .export(&Actor::Operator, id, ExportOptions { published: self.published, samples: self.samples })
+            .await?;
         service.close().await;
         if export.has_unpublished_changes {
             eprintln!("This is the draft of “{}”, with changes that are not published.", export.ident);
         }
-        std::io::stdout()
-            .write_all(export.file.as_bytes())
-            .map(|()| Outcome::Success)
-            .map_err(CliError::output)
+        print(&export.file).map(|()| Outcome::Success)
     }
 }

@@ -4,7 +4,7 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use trowel_model::ScraperId;
 use trowel_model::grid::{self, TableId};
-use trowel_service::{Actor, Service};
+use trowel_service::{Actor, ExportOptions, Service};
 
 use super::Refusal;
 
@@ -23,8 +23,9 @@ pub async fn export(
     Extension(service): Extension<Service>,
     Extension(actor): Extension<Actor>,
     Path(id): Path<ScraperId>,
+    Query(options): Query<ExportOptions>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let export = service.export(&actor, id, false).await?;
+    let export = service.export(&actor, id, options).await?;
     Ok(attachment(&format!("{}.json", export.ident), "application/json", export.file.into()))
 }
 

@@ -7,7 +7,7 @@ use axum::routing::get;
 use serde_json::json;
 use trowel_model::grid::{Command, TableId};
 use trowel_model::{Children, Edit, Failure, FieldChange, PreviewRequest, Role, Sample, file};
-use trowel_service::{Actor, ImportOptions, SampleSource, Service};
+use trowel_service::{Actor, ExportOptions, ImportOptions, SampleSource, Service};
 
 use crate::support::{TestApp, serve};
 
@@ -33,18 +33,25 @@ async fn removing_and_publishing_need_the_newest_revision() {
         Failure::Conflict(_)
     ));
     assert!(matches!(
-        service.publish(OPERATOR, id, 2).await.unwrap_err().into_failure(),
+        service.publish(OPERATOR, id, 2, "").await.unwrap_err().into_failure(),
         Failure::Conflict(_)
     ));
     assert!(
         service
-            .publish(OPERATOR, id, 3)
+            .publish(OPERATOR, id, 3, "")
             .await
             .unwrap_err()
             .to_string()
             .starts_with("action 1, selector: expected")
     );
-    assert!(service.export(OPERATOR, id, true).await.unwrap().file.contains(r#""selector": "a""#));
+    assert!(
+        service
+            .export(OPERATOR, id, ExportOptions { published: true, samples: false })
+            .await
+            .unwrap()
+            .file
+            .contains(r#""selector": "a""#)
+    );
 }
 
 #[tokio::test]
@@ -142,7 +149,7 @@ async fn a_published_ident_holds_until_the_new_one_is_published() {
     assert_eq!(service.scraper_with_ident(OPERATOR, "one").await.unwrap(), id);
     let rival = [FieldChange::set("name", "Two"), FieldChange::set("ident", "one")];
     assert!(service.create_scraper(OPERATOR, &rival).await.is_err());
-    service.publish(OPERATOR, id, 2).await.unwrap();
+    service.publish(OPERATOR, id, 2, "").await.unwrap();
     service.create_scraper(OPERATOR, &rival).await.unwrap();
 }
 

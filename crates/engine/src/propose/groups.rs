@@ -77,8 +77,8 @@ pub fn slots(document: &Document, item: NodeId) -> Vec<Slot> {
         .collect()
 }
 
-/// The groups of at least `fewest` items within `scope`, best first.
-pub fn groups(document: &Document, scope: NodeId, fewest: usize) -> Vec<Group> {
+/// The sets of at least `fewest` elements within `scope` that could be a list.
+pub fn repeated(document: &Document, scope: NodeId, fewest: usize) -> Vec<Vec<NodeId>> {
     // Elements at the same path of tags: with one parent, with one class, and with both.
     let mut sets: FxHashMap<(u64, Option<NodeId>, &str), Vec<NodeId>> = FxHashMap::default();
     let (mut open, mut node) = (vec![(document.end(scope), 0, false)], scope + 1);
@@ -105,7 +105,12 @@ pub fn groups(document: &Document, scope: NodeId, fewest: usize) -> Vec<Group> {
         node += 1;
     }
     let distinct: FxHashSet<_> = sets.into_values().filter(|items| items.len() >= fewest).collect();
-    let mut groups: Vec<_> = distinct
+    distinct.into_iter().collect()
+}
+
+/// The groups of at least `fewest` items within `scope`, best first.
+pub fn groups(document: &Document, scope: NodeId, fewest: usize) -> Vec<Group> {
+    let mut groups: Vec<_> = repeated(document, scope, fewest)
         .into_iter()
         .map(|items| scored(document, items))
         .filter(|group| group.items.len() >= fewest && group.score > 0.0)
@@ -192,19 +197,18 @@ fn scored(document: &Document, mut items: Vec<NodeId>) -> Group {
 }
 
 /// Whether it lies in a menu, a footer or the like. The outermost elements are named for the layout as a whole.
-fn is_furniture(document: &Document, node: NodeId) -> bool {
+pub fn is_furniture(document: &Document, node: NodeId) -> bool {
     const NAMES: &str = "nav navbar navigation menu megamenu submenu dropdown footer sidebar breadcrumb breadcrumbs pagination pager filter \
         filters facet facets modal carousel slider related recommended";
     let page_size = document.end(ROOT) as usize;
-    upwards(document, node).take_while(|&above| document.descendants(above).len() * 10 < page_size * 6).any(
-        |above| {
-            let names = classes(document, above)
-                .take(6)
-                .chain(document.attribute(above, "id"))
-                .filter(|name| !is_generated(name));
-            matches!(document.tag(above), "nav" | "footer" | "aside" | "header")
-                || document.attribute(above, "hidden").is_some()
-                || names.flat_map(words).any(|word| NAMES.split_whitespace().any(|name| name == word))
-        },
-    )
+    upwards(document, node).any(|above| {
+        let names = classes(document, above)
+            .take(6)
+            .chain(document.attribute(above, "id"))
+            .filter(|name| !is_generated(name));
+        let is_part = document.descendants(above).len() * 10 < page_size * 6;
+        matches!(document.tag(above), "nav" | "footer" | "aside" | "header")
+            || document.attribute(above, "hidden").is_some()
+            || is_part && names.flat_map(words).any(|word| NAMES.split_whitespace().any(|name| name == word))
+    })
 }

@@ -1,4 +1,4 @@
-//! Writes rules for people: from a click on an element, or from a page alone.
+//! Writes rules for people: from a click on an element, from a page alone, or from what they used to find.
 
 mod details;
 mod fields;
@@ -7,10 +7,13 @@ mod handles;
 mod naming;
 mod next_page;
 mod pick;
+mod portrait;
+mod repair;
 mod suggest;
 mod synthesis;
 
 pub use pick::pick;
+pub use repair::repair;
 pub use suggest::suggest;
 
 use crate::document::{Document, NodeId};

@@ -165,8 +165,14 @@ impl Picker<'_> {
                 .filter(|class| classes(document, example).any(|other| other == *class))
                 .count();
             let depth = |node| document.ancestors(node).count();
-            let same_places = places(document, node).take(200).filter(|slot| shape.contains(&slot.key)).count();
-            (shared, same_places, document.name(node) == document.name(example), std::cmp::Reverse(depth(node).abs_diff(depth(example))))
+            let same_places =
+                places(document, node).take(200).filter(|slot| shape.contains(&slot.key)).count();
+            (
+                shared,
+                same_places,
+                document.name(node) == document.name(example),
+                std::cmp::Reverse(depth(node).abs_diff(depth(example))),
+            )
         };
         let as_item = |&node: &NodeId| {
             upwards(document, node)

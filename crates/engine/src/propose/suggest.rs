@@ -75,7 +75,9 @@ fn add_actions(page: &Page, document: &Document, scraper: &mut Scraper) {
     // Header rows and the like, if they are few, are left out by name.
     let mut strays = synthesis::find(document, &plain, &[ROOT]).concat();
     strays.retain(|node| group.items.binary_search(node).is_err());
-    let exact = (1..=4).contains(&strays.len()).then(|| synthesis::for_list(document, &[ROOT], &[example], &strays, &group.items));
+    let exact = (1..=4)
+        .contains(&strays.len())
+        .then(|| synthesis::for_list(document, &[ROOT], &[example], &strays, &group.items));
     let selector = exact.filter(|css| !css.contains(":nth-")).unwrap_or(plain);
     let rule = Rule { selector, data_key: key.clone(), data_type: Some(DataType::Array), ..Rule::default() };
     let list = Action { child: fields::fields(document, &group.items), ..Action::new(rule) };

@@ -171,9 +171,15 @@ pub fn for_list(
         scopes.iter().copied().rfind(|&scope| super::is_within(document, first, scope)).unwrap_or(ROOT);
     let mut ways = candidates(document, scope, first);
     // Rows with no mark of their own are known by what they hold.
-    let inner = document.descendants(first).filter(|&node| document.is_element(node)).take(4).filter_map(|node| handles(document, node).into_iter().next());
+    let inner = document
+        .descendants(first)
+        .filter(|&node| document.is_element(node))
+        .take(4)
+        .filter_map(|node| handles(document, node).into_iter().next());
     let tag = identifier(document.name(first));
-    ways.extend(inner.map(|Handle { css, cost }| Handle { css: format!("{tag}:has({css})"), cost: cost + 4.5 }));
+    ways.extend(
+        inner.map(|Handle { css, cost }| Handle { css: format!("{tag}:has({css})"), cost: cost + 4.5 }),
+    );
     let narrowed = ways
         .iter()
         .filter(|_| !exceptions.is_empty())

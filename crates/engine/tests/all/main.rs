@@ -6,6 +6,7 @@ mod limits;
 mod manual;
 mod modifiers;
 mod pages;
+mod proposals;
 mod regexps;
 mod selectors;
 mod third_party;

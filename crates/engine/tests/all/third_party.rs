@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::proposals::{page, repaired};
 use crate::{extract, value};
 
 fn files(folder: &str) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
@@ -68,4 +69,49 @@ fn third_party_html5lib_encodings_are_found() {
         }
     }
     assert!(cases > 50 && wrong.is_empty(), "{wrong:#?}");
+}
+
+/// The F1 of two values, each text or a list of texts. Texts are the same if most of their words are.
+fn agreement(found: &Value, expected: &Value) -> f32 {
+    let texts = |value: &Value| -> Vec<Vec<String>> {
+        let words = |text: &Value| {
+            text.as_str().unwrap_or_default().to_lowercase().split_whitespace().map(Into::into).collect()
+        };
+        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(words).collect()
+    };
+    let (found, expected) = (texts(found), texts(expected));
+    let is_same = |a: &[String], b: &[String]| {
+        a.iter().filter(|word| b.contains(word)).count() * 20 >= (a.len() + b.len()) * 7
+    };
+    2.0 * expected.iter().filter(|text| found.iter().any(|other| is_same(text, other))).count() as f32
+        / (found.len() + expected.len()) as f32
+}
+
+#[test]
+#[ignore = "needs the corpus; .ci/run runs it where that is"]
+fn third_party_redesigns_are_repaired() {
+    let (mut fields, mut wrong) = (0, Vec::new());
+    for (path, rules) in
+        files("corpus/drift").filter(|(path, _)| path.to_string_lossy().ends_with(".rules.json"))
+    {
+        let beside = |ending| std::fs::read(path.to_string_lossy().replace("rules.json", ending)).unwrap();
+        let (actions, new) = (
+            trowel_model::file::read(&String::from_utf8(rules).unwrap()).unwrap().actions,
+            page(beside("new.html")),
+        );
+        let found = trowel_engine::compile(&repaired(actions, &page(beside("old.html")), &new))
+            .unwrap()
+            .evaluate(&new)
+            .data;
+        let expected: Value = serde_json::from_slice(&beside("expected.json")).unwrap();
+        for (key, expected) in expected.get("data").unwrap_or(&expected).as_object().unwrap() {
+            fields += 1;
+            wrong.extend(
+                (agreement(found.get(key).unwrap_or(&Value::Null), expected) < 0.7)
+                    .then(|| format!("{path:?} {key}: {:.300}", json!(found.get(key)).to_string())),
+            );
+        }
+    }
+    println!("{} of {fields} fields are right: {wrong:#?}", fields - wrong.len());
+    assert!(fields > 0 && wrong.len() * 8 <= fields);
 }

@@ -42,7 +42,7 @@ fn scraper(keys: &Map<String, Value>) -> Result<Scraper, Problem> {
     let mut scraper = Scraper::default();
     for (key, value) in keys {
         match key.as_str() {
-            "format" | "id" => {}
+            "format" | "id" | "$schema" | "samples" => {}
             "actions" => scraper.actions = actions(value, key)?,
             key if Scraper::FIELDS.contains(&key) => {
                 scraper.set(key, value).map_err(|why| Problem::new(key, why))?

@@ -1,6 +1,6 @@
 //! The shape of the settings that a run reads.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::value::{expected, flag, integer, is_blank, text, unknown_key};
 use crate::Problem;
@@ -49,6 +49,24 @@ const SETTINGS: &[(&str, Shape)] = &[
 
 pub(super) fn keys() -> impl Iterator<Item = &'static str> {
     SETTINGS.iter().map(|(key, _)| *key)
+}
+
+pub(super) fn schemas() -> impl Iterator<Item = (&'static str, Value)> {
+    SETTINGS.iter().map(|(key, shape)| (*key, schema_of(shape)))
+}
+
+fn schema_of(shape: &Shape) -> Value {
+    match shape {
+        Any => json!({}),
+        Text => json!({"type": "string"}),
+        Flag => json!({"type": "boolean"}),
+        Whole => json!({"type": "integer"}),
+        Number => json!({"type": "number"}),
+        Actions => json!({"$ref": "#/properties/actions"}),
+        List(each) => json!({"type": "array", "items": schema_of(each)}),
+        Object(keys) => super::schema::object(keys.iter().map(|(key, shape)| (*key, schema_of(shape)))),
+        TextOr(other) => json!({"anyOf": [schema_of(&Text), schema_of(other)]}),
+    }
 }
 
 pub(super) fn check(key: &str, value: &Value) -> Result<(), Problem> {

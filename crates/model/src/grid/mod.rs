@@ -17,11 +17,15 @@ pub struct Table {
     pub noun: &'static str,
     pub path: &'static str,
     pub reader: Role,
-    pub writer: Role,
+    /// None if rows cannot be added, changed or removed.
+    pub writer: Option<Role>,
+    /// A button in each row, which sends [`Command::Restore`].
+    pub can_restore: bool,
     /// The first is `id`.
     pub columns: &'static [Column],
     /// The column that names a row in messages.
     pub name_column: &'static str,
+    /// Column keys. One with `-` in front sorts downwards.
     pub default_sort: &'static [&'static str],
     pub can_duplicate: bool,
     /// Whether rows can have children, which a removal may keep.
@@ -139,6 +143,7 @@ impl Column {
 pub enum Command {
     Insert { values: Vec<FieldChange> },
     Update { id: i64, changes: Vec<FieldChange> },
+    Restore { id: i64 },
     Duplicate { id: i64 },
     SetStatus { ids: Vec<i64>, status: Status },
     Remove { ids: Vec<i64>, children: Children },

@@ -9,7 +9,9 @@ choices! {
     TableId {
         Scrapers = "scrapers", "Scrapers";
         Actions = "actions", "Actions";
+        Removed = "removed", "Removed";
         Users = "users", "Users";
+        Audit = "audit", "Audit";
     }
 }
 
@@ -18,7 +20,9 @@ impl TableId {
         match self {
             Self::Scrapers => &SCRAPERS,
             Self::Actions => &ACTIONS,
+            Self::Removed => &REMOVED,
             Self::Users => &USERS,
+            Self::Audit => &AUDIT,
         }
     }
 
@@ -46,7 +50,8 @@ const SCRAPERS: Table = Table {
     noun: "scraper",
     path: "/manage/scrapers/",
     reader: Role::Viewer,
-    writer: Role::Editor,
+    writer: Some(Role::Editor),
+    can_restore: false,
     columns: &[
         ID.unlisted(),
         Column::new("name", "Name", Text).link("/manage/scrapers/{id}/editor"),
@@ -65,7 +70,7 @@ const SCRAPERS: Table = Table {
     default_sort: &["name"],
     can_duplicate: true,
     is_tree: false,
-    removal_warning: "Removed scrapers leave the list and can no longer be exported.",
+    removal_warning: "It can be restored later, under Removed.",
 };
 
 const fn field(field: Field, kind: Kind) -> Column {
@@ -78,7 +83,8 @@ const ACTIONS: Table = Table {
     noun: "action",
     path: "/manage/scrapers/actions/",
     reader: Role::Viewer,
-    writer: Role::Editor,
+    writer: Some(Role::Editor),
+    can_restore: false,
     columns: &[
         ID.link("/manage/scrapers/{id_scraper}/editor?action={id}"),
         Column::new("id_scraper", "Scraper ID", Kind::Scraper).access(Access::InsertOnly).unlisted(),
@@ -119,7 +125,8 @@ const USERS: Table = Table {
     noun: "user",
     path: "/manage/users/",
     reader: Role::Admin,
-    writer: Role::Admin,
+    writer: Some(Role::Admin),
+    can_restore: false,
     columns: &[
         ID.unlisted(),
         Column::new("name", "Name", Text),
@@ -136,4 +143,39 @@ const USERS: Table = Table {
     can_duplicate: false,
     is_tree: false,
     removal_warning: "Removed users are logged out at once. This cannot be undone.",
+};
+
+const REMOVED: Table = Table {
+    title: "Removed",
+    noun: "removed scraper",
+    path: "/manage/removed/",
+    reader: Role::Editor,
+    writer: None,
+    can_restore: true,
+    columns: &[
+        ID.unlisted(),
+        Column::new("name", "Name", Text),
+        Column::new("ident", "Ident", Code),
+        Column::new("removed_at", "Removed (UTC)", Time),
+    ],
+    default_sort: &["-removed_at"],
+    ..USERS
+};
+
+const AUDIT: Table = Table {
+    title: "Audit",
+    noun: "change",
+    path: "/manage/audit/",
+    writer: None,
+    columns: &[
+        ID.unlisted(),
+        Column::new("done_at", "When (UTC)", Time),
+        Column::new("actor", "Who", Text),
+        Column::new("operation", "What", Text),
+        Column::new("scraper", "Scraper", Text),
+        Column::new("detail", "Detail", LongText),
+    ],
+    name_column: "operation",
+    default_sort: &["-id"],
+    ..USERS
 };

@@ -2,4 +2,5 @@
 
 mod edits;
 mod files;
+mod patches;
 mod round_trip;

@@ -1,6 +1,5 @@
 //! Managing users.
 
-use serde_json::json;
 use trowel_model::{Choice, Failure, FieldChange, Problem, Role, Status, User, limits};
 use trowel_store::{Account, Tx};
 
@@ -49,7 +48,7 @@ impl Service {
                 }
                 None => tx.delete_account(id).await.map(|()| "remove user"),
             }?;
-            tx.audit(actor.name(), operation, None, json!({"user": account.user.name, "status": status}))
+            tx.audit(actor.name(), operation, None, &format!("{}: {}", account.user.name, account.status))
                 .await?;
         }
         keep_an_admin(&mut tx, had_admin, "").await?;
@@ -98,9 +97,10 @@ impl Service {
         }
         keep_an_admin(&mut tx, had_admin, if account.status == Status::Active { "role" } else { "status" })
             .await?;
-        let fields: Vec<_> = changes.iter().map(|change| &change.field).collect();
-        let detail = json!({"user": account.user.name, "role": account.user.role, "status": account.status, "fields": fields});
-        tx.audit(actor.name(), if id.is_some() { "change user" } else { "create user" }, None, detail)
+        let password =
+            if changes.iter().any(|change| change.field == "password") { ", new password" } else { "" };
+        let detail = format!("{}: {}, {}{password}", account.user.name, account.user.role, account.status);
+        tx.audit(actor.name(), if id.is_some() { "change user" } else { "create user" }, None, &detail)
             .await?;
         tx.commit().await?;
         Ok(account)

@@ -23,8 +23,8 @@ impl Service {
 
     /// Gives the id of the row that it added, if it added one.
     pub async fn grid_write(&self, actor: &Actor, table: TableId, command: Command) -> Result<Option<i64>> {
-        use TableId::{Actions, Scrapers, Users};
-        actor.require(table.table().writer)?;
+        use TableId::{Actions, Removed, Scrapers, Users};
+        actor.require(table.table().writer.unwrap_or(table.table().reader))?;
         let done = |()| None;
         match (table, command) {
             (Scrapers, Command::Insert { values }) => Ok(Some(self.create_scraper(actor, &values).await?.id)),
@@ -52,10 +52,8 @@ impl Service {
                 self.set_user_status(actor, &ids, status).await.map(done)
             }
             (Users, Command::Remove { ids, .. }) => self.remove_users(actor, &ids).await.map(done),
-            (Actions, Command::SetStatus { .. }) => {
-                Err(Problem::new("status", "an action has no status").into())
-            }
-            (Users, Command::Duplicate { .. }) => Err(Problem::new("", "a user cannot be duplicated").into()),
+            (Removed, Command::Restore { id }) => self.restore_scraper(actor, id).await.map(done),
+            _ => Err(Problem::new("", format!("this cannot be done to a {}", table.table().noun)).into()),
         }
     }
 

@@ -19,7 +19,7 @@ async fn edit(store: &Store, id: i64, edit: Edit) -> Draft {
     let mut scraper = old.scraper.clone();
     edit.apply(&mut scraper, &mut tx.next_action_id().await.unwrap()).unwrap();
     let saved = tx.save_draft(&old, scraper).await.unwrap();
-    tx.audit("test", "edit", Some(id), json!(edit)).await.unwrap();
+    tx.audit("test", "edit", Some(id), "").await.unwrap();
     tx.commit().await.unwrap();
     assert!(
         store
@@ -52,11 +52,13 @@ async fn a_version_stays_while_the_draft_changes(database: Database) {
     let mut tx = store.write().await.unwrap();
     assert_eq!(tx.published(first.id).await.unwrap(), None);
     assert_eq!(
-        tx.publish(&first, "test").await.unwrap(),
+        tx.publish(&first, "test", "why").await.unwrap(),
         Publication { version: Some(1), has_changes: false }
     );
     tx.commit().await.unwrap();
 
+    let (version, scraper) = store.read().await.unwrap().versions(first.id).await.unwrap().remove(0);
+    assert_eq!((version.note.as_str(), &scraper), ("why", &first.scraper));
     let select = |selector| Edit::Change { id: 1, changes: vec![FieldChange::set("selector", selector)] };
     assert!(edit(store, first.id, select("b")).await.publication.has_changes);
     assert_eq!(store.read().await.unwrap().published(first.id).await.unwrap(), Some(first.scraper));
@@ -96,12 +98,17 @@ async fn a_removed_scraper_frees_its_name_and_hides_its_samples(database: Databa
         .insert_sample(&StoredSample { scraper: old, page_key: "k".into() }, "page".into(), String::new(), 5)
         .await
         .unwrap();
+    tx.set_expected(sample.id, Some("{}")).await.unwrap();
     tx.copy_samples(old, copy).await.unwrap();
     assert!(tx.remove_scraper(old).await.unwrap());
     assert_eq!((tx.draft(old).await.unwrap(), tx.sample(sample.id).await.unwrap()), (None, None));
     tx.delete_sample(sample.id).await.unwrap();
     assert!(tx.is_page_used("k").await.unwrap());
-    assert_eq!(tx.samples(copy).await.unwrap()[0].name, "page");
+    let copied = tx.samples(copy).await.unwrap().remove(0);
+    assert_eq!((copied.name.as_str(), tx.expected(copied.id).await.unwrap()), ("page", Some(json!({}))));
+    let (names, _) = tx.removed_scraper(old).await.unwrap().unwrap();
+    tx.restore_scraper(old, &names, false, false).await.unwrap();
+    assert!(tx.remove_scraper(old).await.unwrap());
     tx.commit().await.unwrap();
 
     let new = database.add("One", json!([])).await.id;

@@ -64,6 +64,11 @@ async fn rows_are_filtered_sorted_and_paged(database: Database) {
 
 async fn every_column_sorts_and_filters(database: Database) {
     database.add("One", json!([{}])).await;
+    let removed = database.add("Two", json!([])).await.id;
+    let mut tx = database.store.write().await.unwrap();
+    tx.remove_scraper(removed).await.unwrap();
+    tx.audit("root", "remove", Some(removed), "Two").await.unwrap();
+    tx.commit().await.unwrap();
     crate::accounts::add_admin(&database, "root").await;
     for &table in <TableId as trowel_model::Choice>::ALL {
         let row = page(&database, table, "").await.rows.remove(0);
