@@ -21,17 +21,18 @@ pub struct Caller {
 }
 
 /// A value that the router's layers put on the request.
+fn find_extension<T: Clone + Send + Sync + 'static>() -> Option<T> {
+    with_context(|request: &Parts| request.extensions.get::<T>().cloned()).flatten()
+}
+
 fn extension<T: Clone + Send + Sync + 'static>() -> ApiResult<T> {
-    let value = with_context(|request: &Parts| request.extensions.get::<T>().cloned()).flatten();
-    value.ok_or_else(|| {
+    find_extension().ok_or_else(|| {
         Failure::Unavailable(format!("the request has no {}", std::any::type_name::<T>())).into()
     })
 }
 
 pub fn current_actor() -> Actor {
-    with_context(|request: &Parts| request.extensions.get::<Actor>().cloned())
-        .flatten()
-        .unwrap_or(Actor::Stranger)
+    find_extension().unwrap_or(Actor::Stranger)
 }
 
 /// Whether a form was sent by the browser itself, before the wasm had loaded.

@@ -23,6 +23,13 @@ struct Fresh {
     is_link: bool,
 }
 
+impl Fresh {
+    /// Of its element in the path.
+    fn position(&self) -> usize {
+        self.path.iter().position(|(step, _)| *step == self.node).unwrap_or(0)
+    }
+}
+
 /// The clicks that have included and excluded items of a list.
 #[derive(Clone, PartialEq)]
 struct Refining {
@@ -75,19 +82,19 @@ impl Picker {
     /// Moves the fresh field to its element's parent or child. False if the key is not for that.
     pub fn on_key(self, key: &str) -> bool {
         let Some(fresh) = untrack(|| self.fresh()) else { return false };
-        let position = fresh.path.iter().position(|(node, _)| *node == fresh.node).unwrap_or(0);
+        let position = fresh.position();
         let at = |position: Option<usize>| Some(fresh.path.get(position?)?.0);
         let target = match key {
             "ArrowUp" | "ArrowLeft" => at(position.checked_sub(1)),
             "ArrowDown" | "ArrowRight" => at(Some(position + 1)).or(fresh.first_child),
             _ => return false,
         };
-        target.inspect(|&node| self.retarget(&fresh, node, fresh.as_text));
+        target.inspect(|&node| self.retarget(fresh.action, node, fresh.as_text));
         true
     }
 
-    fn retarget(self, fresh: &Fresh, node: u32, as_text: bool) {
-        self.ask(Pick::Field { node, as_text, replaces: Some(fresh.action) });
+    fn retarget(self, action: ActionId, node: u32, as_text: bool) {
+        self.ask(Pick::Field { node, as_text, replaces: Some(action) });
     }
 
     /// Every answer counts, so that quick clicks each add their field.
@@ -216,7 +223,7 @@ pub fn PickBar(picker: Picker) -> impl IntoView {
 fn FreshField(picker: Picker, fresh: Fresh) -> impl IntoView {
     const STEPS_SHOWN: usize = 4;
     let Fresh { action, node, as_text, alike, is_link, .. } = fresh;
-    let position = fresh.path.iter().position(|(step, _)| *step == node).unwrap_or(0);
+    let position = fresh.position();
     let steps: Vec<_> = fresh
         .path
         .iter()
@@ -224,7 +231,7 @@ fn FreshField(picker: Picker, fresh: Fresh) -> impl IntoView {
         .take(STEPS_SHOWN)
         .cloned()
         .collect();
-    let retarget = move |node, as_text| picker.ask(Pick::Field { node, as_text, replaces: Some(action) });
+    let retarget = move |node, as_text| picker.retarget(action, node, as_text);
     let step = move |(to, name): (u32, String)| {
         view! { <li><button aria-current=(to == node).then_some("true") on:click=move |_| retarget(to, as_text)>{name}</button></li> }
     };

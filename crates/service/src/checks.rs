@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use trowel_engine::compile_draft;
+use trowel_engine::{Program, compile_draft};
 use trowel_model::{Action, Failure, Mend, Review, Role, SampleCheck, SampleId, Scraper, ScraperId, diff};
 
 use crate::drafts::load;
@@ -17,11 +17,10 @@ impl Service {
         let scraper =
             self.store.read().await?.sample(sample).await?.ok_or_else(|| not_found("this sample"))?.scraper;
         let expected = match is_pinned {
-            true => Some(
-                self.data(self.draft(actor, scraper).await?.scraper.actions.into(), sample)
-                    .await?
-                    .to_string(),
-            ),
+            true => {
+                let program = self.program(self.draft(actor, scraper).await?.scraper.actions).await?;
+                Some(self.data(program, sample).await?.to_string())
+            }
             false => None,
         };
         let mut tx = self.store.write().await?;
@@ -44,14 +43,15 @@ impl Service {
         actions: Vec<Action>,
     ) -> Result<Vec<SampleCheck>> {
         let samples = self.samples(actor, id).await?;
-        let published = self
-            .store
-            .read()
-            .await?
-            .published(id)
-            .await?
-            .map(|scraper| Arc::<[Action]>::from(scraper.actions));
-        let (actions, mut checks) = (Arc::<[Action]>::from(actions), Vec::new());
+        if samples.is_empty() {
+            return Ok(Vec::new());
+        }
+        let published = self.store.read().await?.published(id).await?;
+        let published = match published {
+            Some(scraper) => Some(self.program(scraper.actions).await?),
+            None => None,
+        };
+        let (program, mut checks) = (self.program(actions).await?, Vec::new());
         for sample in samples {
             let pinned = self.store.read().await?.expected(sample.id).await?;
             let (is_pinned, baseline) = match (pinned, &published) {
@@ -59,7 +59,7 @@ impl Service {
                 (None, Some(published)) => (false, self.data(published.clone(), sample.id).await?),
                 (None, None) => continue,
             };
-            let differences = diff::data(&baseline, &self.data(actions.clone(), sample.id).await?);
+            let differences = diff::data(&baseline, &self.data(program.clone(), sample.id).await?);
             checks.push(SampleCheck { sample: sample.id, name: sample.name, is_pinned, differences });
         }
         Ok(checks)
@@ -92,8 +92,12 @@ impl Service {
         self.compute(move || trowel_engine::repair(&actions, &good, &broken)).await
     }
 
-    async fn data(&self, actions: Arc<[Action]>, sample: SampleId) -> Result<Value> {
+    async fn program(&self, actions: Vec<Action>) -> Result<Arc<Program>> {
+        self.compute(move || Arc::new(compile_draft(&actions).0)).await
+    }
+
+    async fn data(&self, program: Arc<Program>, sample: SampleId) -> Result<Value> {
         let page = self.sample_page(sample).await?;
-        self.compute(move || compile_draft(&actions).0.evaluate(&page).data.into()).await
+        self.compute(move || program.evaluate(&page).data.into()).await
     }
 }

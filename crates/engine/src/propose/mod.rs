@@ -16,7 +16,15 @@ pub use pick::pick;
 pub use repair::repair;
 pub use suggest::suggest;
 
-use crate::document::{Document, NodeId};
+use html5ever::local_name;
+
+use crate::document::{Document, NodeId, ROOT};
+use crate::value::clean_text;
+
+fn page_title(document: &Document) -> String {
+    let title = document.elements_named(ROOT, local_name!("title")).next();
+    title.map(|title| clean_text(document, title)).unwrap_or_default()
+}
 
 fn classes(document: &Document, node: NodeId) -> impl Iterator<Item = &str> {
     document.attribute(node, "class").unwrap_or_default().split_ascii_whitespace()

@@ -49,6 +49,15 @@ impl Picker<'_> {
         self.matches(action).into_iter().map(|(node, _)| node).collect()
     }
 
+    /// The actions that a new one will stand beside.
+    fn siblings(&self, parent: Option<i64>, replaces: Option<i64>) -> Vec<Action> {
+        tree::children(self.actions, parent)
+            .iter()
+            .filter(|action| Some(action.id) != replaces)
+            .cloned()
+            .collect()
+    }
+
     /// The innermost list with an item around the node, with that item and all the others.
     fn enclosing_list(&self, node: NodeId) -> Option<(&Action, NodeId, Vec<NodeId>)> {
         let takes_fields = |action: &&Action| {
@@ -71,11 +80,7 @@ impl Picker<'_> {
         let document = self.document;
         let list = self.enclosing_list(node);
         let (parent, scope) = list.as_ref().map_or((None, ROOT), |(list, item, _)| (Some(list.id), *item));
-        let siblings: Vec<_> = tree::children(self.actions, parent)
-            .iter()
-            .filter(|action| Some(action.id) != replaces)
-            .cloned()
-            .collect();
+        let siblings = self.siblings(parent, replaces);
         let mut rule = naming::rule_for(document, node, scope, as_text);
         let reads_it = |action: &Action| {
             let is_alike = action.child.is_empty()
@@ -130,21 +135,16 @@ impl Picker<'_> {
     fn list(&self, node: NodeId, as_text: bool, replaces: Option<i64>) -> Option<Picked> {
         let document = self.document;
         let outer = self.enclosing_list(node);
-        let (parent, scope, scopes) =
-            outer.map_or((None, ROOT, vec![ROOT]), |(list, item, _)| (Some(list.id), item, vec![item]));
+        let (parent, scope) = outer.map_or((None, ROOT), |(list, item, _)| (Some(list.id), item));
         let (item, items) = self.repeated_around(node, scope)?;
-        let siblings: Vec<_> = tree::children(self.actions, parent)
-            .iter()
-            .filter(|action| Some(action.id) != replaces)
-            .cloned()
-            .collect();
+        let siblings = self.siblings(parent, replaces);
         let mut field = naming::rule_for(document, node, item, as_text);
         let is_plain =
             node == item && field.data_type == Some(DataType::CleanText) && field.modifiers.is_empty();
         field.selector =
             synthesis::for_field(document, item, node, &fields::counterparts(document, &items, item, node));
         let rule = Rule {
-            selector: synthesis::for_list(document, &scopes, &[item], &[], &items),
+            selector: synthesis::for_list(document, &[scope], &[item], &[], &items),
             data_key: unused_key(&siblings, &naming::list_key(document, item)),
             data_type: Some(DataType::Array),
             ..Rule::default()

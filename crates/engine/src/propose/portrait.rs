@@ -1,13 +1,12 @@
 //! What some elements are like, in terms that outlast a redesign and a change of item.
 
-use html5ever::local_name;
 use rustc_hash::FxHashSet;
 use trowel_model::{DataType, Rule};
 
 use super::groups::is_unseen;
 use super::naming::is_price;
 use super::{classes, upwards, words};
-use crate::document::{Document, Kind, NodeId, ROOT};
+use crate::document::{Document, Kind, NodeId};
 use crate::value::{clean_text, image_address};
 
 type Words = FxHashSet<String>;
@@ -63,14 +62,6 @@ fn shape(text: &str) -> [f32; 5] {
 
 fn overlap(a: &Words, b: &Words) -> f32 {
     2.0 * a.intersection(b).count() as f32 / (a.len() + b.len()).max(1) as f32
-}
-
-pub fn page_title(document: &Document) -> String {
-    document
-        .elements_named(ROOT, local_name!("title"))
-        .next()
-        .map(|title| clean_text(document, title).to_lowercase())
-        .unwrap_or_default()
 }
 
 impl Portrait {

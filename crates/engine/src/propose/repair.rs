@@ -3,8 +3,8 @@
 use trowel_model::{Action, ActionId, ActionKind, ActionOutcome, DataType, Mend, SelectorType, tree};
 
 use super::groups::{is_furniture, is_unseen, repeated};
-use super::portrait::{Portrait, page_title};
-use super::{fields, is_within, synthesis};
+use super::portrait::Portrait;
+use super::{fields, is_within, page_title, synthesis};
 use crate::compile_draft;
 use crate::document::{Document, NodeId, ROOT};
 use crate::page::{Body, Page};
@@ -63,7 +63,7 @@ struct Sighting<'a> {
 impl<'a> Sighting<'a> {
     fn of(page: &'a Page) -> Option<Self> {
         let Body::Markup(document) = &page.body else { return None };
-        Some(Self { page, document, title: page_title(document) })
+        Some(Self { page, document, title: page_title(document).to_lowercase() })
     }
 
     fn outcomes(&self, actions: &[Action]) -> Vec<ActionOutcome> {

@@ -5,7 +5,7 @@ use serde_json::json;
 use trowel_model::{Action, ActionKind, DataType, Rule, Scraper, limits, slug, tree};
 
 use super::groups::{Group, groups};
-use super::{details, fields, naming, next_page, synthesis};
+use super::{details, fields, naming, next_page, page_title, synthesis};
 use crate::document::{Document, ROOT};
 use crate::page::{Body, Page};
 use crate::value::clean_text;
@@ -26,15 +26,9 @@ pub fn suggest(page: &Page) -> Scraper {
             .insert("start_urls".into(), json!([url.as_str().replace('[', "\\[").replace('{', "\\{")]));
     }
     if let Body::Markup(document) = &page.body {
-        if let Some(title) =
-            document.elements_named(ROOT, local_name!("title")).next().filter(|_| url.is_none())
-        {
-            scraper.name = clean_text(document, title)
-                .chars()
-                .take(limits::NAME_CHARS / 4)
-                .collect::<String>()
-                .trim()
-                .into();
+        if url.is_none() {
+            scraper.name =
+                page_title(document).chars().take(limits::NAME_CHARS / 4).collect::<String>().trim().into();
         }
         add_actions(page, document, &mut scraper);
     }
