@@ -4,13 +4,13 @@ use html5ever::local_name;
 use serde_json::json;
 use trowel_model::{Action, ActionKind, DataType, Rule, Scraper, limits, slug, tree};
 
-use super::groups::{Group, groups};
+use super::groups::{Group, groups, is_furniture};
 use super::{details, fields, naming, next_page, page_title, synthesis};
 use crate::document::{Document, ROOT};
 use crate::page::{Body, Page};
 use crate::value::clean_text;
 
-/// Below this score, a group is a menu or a few boxes and not what the page is about.
+/// Below this score, a group may be a menu or a few boxes, so it needs every other sign of a main list.
 const LIST_SCORE: f32 = 400.0;
 
 /// A scraper for the page's main list, or else for its fields. It has no actions if nothing was found.
@@ -54,10 +54,11 @@ fn add_actions(page: &Page, document: &Document, scraper: &mut Scraper) {
     let (is_about_one_thing, has_pager) =
         (things.len() == 1, next.as_ref().is_some_and(|next| !next.starts_with("link[")));
     let is_main = |group: &Group| {
-        group.score >= LIST_SCORE
-            && linked_data.is_none()
-            && !is_about_one_thing
-            && (has_pager || fills_the_page(document, group))
+        let is_list = match group.score >= LIST_SCORE {
+            true => has_pager || fills_the_page(document, group),
+            false => has_pager && fills_the_page(document, group) && !is_furniture(document, group.items[0]),
+        };
+        is_list && linked_data.is_none() && !is_about_one_thing
     };
     let Some(group) = groups(document, ROOT, 3).into_iter().next().filter(is_main) else {
         scraper.actions.extend(linked_data);
